@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.18)
+project(spanfill VERSION 0.1.0 DESCRIPTION "Exact, fast polygon filling" LANGUAGES C)
+
+option(SPANFILL_PROGRAM "Build the spanfill program and its file formats" ON)
+option(SPANFILL_TESTS "Build the tests" OFF)
+option(SPANFILL_BENCH "Build the benchmarks" OFF)
+option(SPANFILL_FUZZ "Build the fuzz targets (needs clang)" OFF)
+set(SPANFILL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Fused multiply-add would make the back ends round differently.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE)
+if(SPANFILL_SANITIZE)
+  add_compile_options(-fsanitize=${SPANFILL_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${SPANFILL_SANITIZE})
+endif()
+
+include(cmake/Library.cmake)
+
+if(SPANFILL_PROGRAM AND EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,3 @@
+#ifndef SPANFILL_COCO_H
+#define SPANFILL_COCO_H
+#endif

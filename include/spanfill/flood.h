@@ -1,0 +1,3 @@
+#ifndef SPANFILL_FLOOD_H
+#define SPANFILL_FLOOD_H
+#endif

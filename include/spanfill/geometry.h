@@ -1,0 +1,3 @@
+#ifndef SPANFILL_GEOMETRY_H
+#define SPANFILL_GEOMETRY_H
+#endif

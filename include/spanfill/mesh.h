@@ -1,0 +1,3 @@
+#ifndef SPANFILL_MESH_H
+#define SPANFILL_MESH_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef SPANFILL_OVERLAY_H
+#define SPANFILL_OVERLAY_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef SPANFILL_PATH_H
+#define SPANFILL_PATH_H
+#endif

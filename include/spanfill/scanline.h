@@ -1,0 +1,3 @@
+#ifndef SPANFILL_SCANLINE_H
+#define SPANFILL_SCANLINE_H
+#endif

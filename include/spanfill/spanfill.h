@@ -1,0 +1,19 @@
+/* spanfill: exact, fast polygon filling. This header reaches the whole interface. */
+#ifndef SPANFILL_SPANFILL_H
+#define SPANFILL_SPANFILL_H
+
+#include <spanfill/burn.h>
+#include <spanfill/coco.h>
+#include <spanfill/context.h>
+#include <spanfill/draw.h>
+#include <spanfill/flood.h>
+#include <spanfill/geometry.h>
+#include <spanfill/image.h>
+#include <spanfill/mesh.h>
+#include <spanfill/overlay.h>
+#include <spanfill/paint.h>
+#include <spanfill/path.h>
+#include <spanfill/scanline.h>
+#include <spanfill/shape.h>
+
+#endif
