@@ -1,0 +1,12 @@
+# Each fuzz_NAME.c is a libFuzzer target. Its seeds are in corpus/NAME, and its dictionary is NAME.dict.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+file(GLOB helpers CONFIGURE_DEPENDS *.c)
+list(FILTER helpers EXCLUDE REGEX "/fuzz_[^/]*$")
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source} ${helpers})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/io)
+  target_link_libraries(${name} PRIVATE spanfill_support $<TARGET_NAME_IF_EXISTS:spanfill_io>)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
