@@ -1,0 +1,235 @@
+/* The span fill, on a bit for each pixel.
+ *
+ * A bit of `open` says that its pixel matches and has not been reached. Bits are computed only within a box
+ * that doubles whenever the search leaves it, so a small region in a huge image stays cheap.
+ *
+ * A step pops some seeds, takes every run of open pixels that holds one, and pushes the open pixels above
+ * and below those runs as new seeds. All the runs of a word are taken at once, by arithmetic, which is what
+ * makes noisy images fast. Since the image is not consulted twice, the fill's colour cannot confuse it. */
+#include "flood/search.h"
+
+#include "base/image.h"
+
+/* The pixels `bits` in each of `count` words of row `y`. */
+typedef struct seeds {
+    uint64_t bits;
+    int32_t y, word, count;
+} seeds;
+
+/* What a step took: `bits` of one word, and the ends of runs that go on past it. */
+typedef struct taken {
+    uint64_t bits;
+    int32_t y, word;
+    int32_t x0, x1; /* They equal the word's own ends, unless a run goes further. */
+} taken;
+
+typedef SPF_LIST(seeds) seed_stack;
+
+enum { MOST_PUSHES = 16, STEPS_PER_POLL = 1 << 16, FIRST_ROWS = 8, SPANS_PER_CALL = 128 };
+
+static const uint64_t LAST_BIT = (uint64_t)1 << (SPF_WORD_PIXELS - 1);
+
+void spf_search_match(const spf_search *search, int32_t y, int32_t left, int32_t right, uint64_t *words) {
+    const uint8_t *row = spf_image_row(&search->image, search->image.y + y);
+    search->kernels->match(&search->matcher,
+                           row + (size_t)left * SPF_WORD_PIXELS * search->matcher.low.pixel_size,
+                           spf_search_pixel_count(search, left, right), words);
+}
+
+static void compute_box(const spf_search *search, spf_word_box box) {
+    for (int32_t y = box.top; y < box.bottom; y++)
+        spf_search_match(search, y, box.left, box.right, spf_search_row(search, y) + box.left);
+}
+
+static int32_t smaller(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+/* Makes the words round this one known, so far as the image has them. */
+static void widen_known(spf_search *search, int32_t word, int32_t y) {
+    spf_word_box *known = &search->known;
+    int32_t words = known->right - known->left, rows = known->bottom - known->top + FIRST_ROWS;
+    if (word == known->left && word > 0) {
+        known->left -= smaller(words, word);
+        compute_box(search, (spf_word_box){known->left, known->top, word, known->bottom});
+    }
+    if (word + 1 == known->right && word + 1 < search->row_words) {
+        known->right += smaller(words, search->row_words - known->right);
+        compute_box(search, (spf_word_box){word + 1, known->top, known->right, known->bottom});
+    }
+    if (y == known->top && y > 0) {
+        known->top -= smaller(rows, y);
+        compute_box(search, (spf_word_box){known->left, known->top, known->right, y});
+    }
+    if (y + 1 == known->bottom && y + 1 < search->image.height) {
+        known->bottom += smaller(rows, search->image.height - known->bottom);
+        compute_box(search, (spf_word_box){known->left, y + 1, known->right, known->bottom});
+    }
+}
+
+static inline void know_neighbours(spf_search *search, int32_t word, int32_t y) {
+    const spf_word_box *known = &search->known;
+    if (word == known->left || word + 1 == known->right || y == known->top || y + 1 == known->bottom)
+        widen_known(search, word, y);
+}
+
+/* The runs of `open` that hold one of `bits`. A carry goes up each run; doubling shifts go down it. */
+static inline uint64_t whole_runs(uint64_t bits, uint64_t open) {
+    uint64_t upward = ((open + bits) ^ open) & open;
+#pragma GCC unroll 6
+    for (int shift = 1; shift < SPF_WORD_PIXELS; shift *= 2) {
+        bits |= bits >> shift & open;
+        open &= open >> shift;
+    }
+    return bits | upward;
+}
+
+/* Takes the open pixels just left of `word`, and returns the first. */
+static int32_t take_leftward(spf_search *search, int32_t word, int32_t y) {
+    uint64_t *row = spf_search_row(search, y);
+    while (word-- > 0) {
+        know_neighbours(search, word, y);
+        if (row[word] != UINT64_MAX) {
+            int length = __builtin_clzll(~row[word]);
+            row[word] &= UINT64_MAX >> length;
+            return (word + 1) * SPF_WORD_PIXELS - length;
+        }
+        row[word] = 0;
+    }
+    return 0;
+}
+
+/* Takes the open pixels just right of `word`, and returns their end. */
+static int32_t take_rightward(spf_search *search, int32_t word, int32_t y) {
+    uint64_t *row = spf_search_row(search, y);
+    while (++word < search->row_words) {
+        know_neighbours(search, word, y);
+        if (row[word] != UINT64_MAX) {
+            int length = __builtin_ctzll(~row[word]);
+            row[word] &= UINT64_MAX << length;
+            return word * SPF_WORD_PIXELS + length;
+        }
+        row[word] = 0;
+    }
+    return search->image.width;
+}
+
+/* Writing first and counting after spares a branch that noise would mispredict. */
+static inline seeds *push_word(seeds *top, const uint64_t *row, int32_t y, int32_t word, uint64_t bits) {
+    bits &= row[word];
+    *top = (seeds){bits, y, word, 1};
+    return top + (bits != 0);
+}
+
+/* Pushes the pixels of row `y` that touch what was taken. */
+static inline seeds *push_neighbours(const spf_search *search, seeds *top, const taken *step, int32_t y) {
+    const uint64_t *row = spf_search_row(search, y);
+    uint64_t bits = step->bits;
+    int32_t word = step->word, start = word * SPF_WORD_PIXELS, x0 = step->x0, x1 = step->x1;
+    if (search->diagonal) {
+        x0 -= (bits & 1) && x0 > 0;
+        x1 += (bits & LAST_BIT) && x1 < search->image.width;
+        bits |= bits << 1 | bits >> 1;
+    }
+    if (x0 < start) {
+        int32_t first = x0 / SPF_WORD_PIXELS;
+        top = push_word(top, row, y, first, UINT64_MAX << x0 % SPF_WORD_PIXELS);
+        if (first + 1 < word)
+            *top++ = (seeds){UINT64_MAX, y, first + 1, word - first - 1};
+    }
+    if (x1 > start + SPF_WORD_PIXELS) {
+        int32_t last = (x1 - 1) / SPF_WORD_PIXELS;
+        top = push_word(top, row, y, last, UINT64_MAX >> (-x1 & (SPF_WORD_PIXELS - 1)));
+        if (word + 1 < last)
+            *top++ = (seeds){UINT64_MAX, y, word + 1, last - word - 1};
+    }
+    return push_word(top, row, y, word, bits);
+}
+
+typedef struct span_batch {
+    size_t count;
+    spf_span spans[SPANS_PER_CALL + SPF_WORD_PIXELS / 2];
+} span_batch;
+
+static spf_status flush_spans(const spf_search *search, span_batch *batch) {
+    size_t count = batch->count;
+    batch->count = 0;
+    return !count || search->callback(search->user, 0, batch->spans, count) ? SPF_OK : SPF_STOPPED;
+}
+
+static spf_status report_spans(const spf_search *search, span_batch *batch, taken step) {
+    int32_t start = step.word * SPF_WORD_PIXELS;
+    for (uint64_t bits = step.bits; bits;) {
+        uint64_t past_run = bits + (bits & -bits);
+        int32_t x0 = bits & 1 ? step.x0 : start + __builtin_ctzll(bits);
+        int32_t x1 = past_run ? start + __builtin_ctzll(past_run) : step.x1;
+        batch->spans[batch->count++] =
+            (spf_span){search->image.y + step.y, search->image.x + x0, search->image.x + x1, 1};
+        bits &= past_run;
+    }
+    return batch->count < SPANS_PER_CALL ? SPF_OK : flush_spans(search, batch);
+}
+
+static inline taken take_runs(spf_search *search, uint64_t bits, int32_t word, int32_t y) {
+    know_neighbours(search, word, y);
+    uint64_t *open = spf_search_row(search, y) + word;
+    taken step = {whole_runs(bits, *open), y, word, word * SPF_WORD_PIXELS, (word + 1) * SPF_WORD_PIXELS};
+    *open ^= step.bits;
+    if (step.bits & 1)
+        step.x0 = take_leftward(search, word, y);
+    if (step.bits & LAST_BIT)
+        step.x1 = take_rightward(search, word, y);
+    return step;
+}
+
+/* Takes steps until the stack is empty or nearly full, or it is time to poll. */
+static spf_status take_steps(spf_search *search, seed_stack *stack, span_batch *batch) {
+    seeds *bottom = stack->items, *top = bottom + stack->count,
+          *full = bottom + stack->capacity - MOST_PUSHES;
+    for (int steps = 0; top > bottom && top <= full && steps < STEPS_PER_POLL; steps++) {
+        seeds next = *--top;
+        const uint64_t *row = spf_search_row(search, next.y);
+        if (next.count > 1) {
+            for (; next.count > 1 && !row[next.word]; next.count--)
+                next.word++;
+            if (next.count > 1)
+                *top++ = (seeds){next.bits, next.y, next.word + 1, next.count - 1};
+        }
+        uint64_t bits = next.bits & row[next.word];
+        if (!bits)
+            continue;
+        taken step = take_runs(search, bits, next.word, next.y);
+        if (search->callback)
+            SPF_TRY(report_spans(search, batch, step));
+        if (step.y > 0)
+            top = push_neighbours(search, top, &step, step.y - 1);
+        if (step.y + 1 < search->image.height)
+            top = push_neighbours(search, top, &step, step.y + 1);
+    }
+    stack->count = (size_t)(top - bottom);
+    return SPF_OK;
+}
+
+spf_status spf_search_run(spf_search *search, int32_t x, int32_t y) {
+    spf_arena *arena = &search->context->arena;
+    search->row_words = (search->image.width + SPF_WORD_PIXELS - 1) / SPF_WORD_PIXELS;
+    search->open =
+        spf_arena_take(arena, (size_t)search->image.height, (size_t)search->row_words * sizeof(uint64_t));
+    seed_stack stack = {0};
+    if (!search->open || !SPF_RESERVE(arena, stack, MOST_PUSHES))
+        return SPF_ERROR_MEMORY;
+    int32_t word = x / SPF_WORD_PIXELS;
+    search->known = (spf_word_box){word, y, word + 1, y + 1};
+    compute_box(search, search->known);
+    stack.items[stack.count++] = (seeds){(uint64_t)1 << x % SPF_WORD_PIXELS, y, word, 1};
+
+    span_batch batch;
+    batch.count = 0;
+    while (stack.count) {
+        SPF_TRY(spf_context_poll(search->context));
+        if (!SPF_RESERVE(arena, stack, MOST_PUSHES))
+            return SPF_ERROR_MEMORY;
+        SPF_TRY(take_steps(search, &stack, &batch));
+    }
+    return flush_spans(search, &batch);
+}
