@@ -5,7 +5,7 @@
  *
  * A step pops some seeds, takes every run of open pixels that holds one, and pushes the open pixels above
  * and below those runs as new seeds. All the runs of a word are taken at once, by arithmetic, which is what
- * makes noisy images fast. Since the image is not consulted twice, the fill's colour cannot confuse it. */
+ * makes noisy images fast. The image is not changed here, so the fill's colour cannot confuse it. */
 #include "flood/search.h"
 
 #include "base/image.h"

@@ -1,0 +1,110 @@
+// Seed fills of 8-bit images, in place and on one thread, against OpenCV's floodFill.
+#include "support/measure.h"
+#include "support/random.h"
+
+#include <spanfill/flood.h>
+
+#include <cstdio>
+#include <vector>
+
+#ifdef HAVE_OPENCV
+#include <opencv2/imgproc.hpp>
+#endif
+
+namespace {
+
+constexpr int SIDE = 4096;
+constexpr uint8_t WALL = 255, FILL = 128;
+
+using picture = std::vector<uint8_t>;
+
+picture open_field() {
+    return picture(size_t{SIDE} * SIDE);
+}
+
+// One corridor, `gap` pixels wide, that winds from the top left corner to the middle.
+picture spiral(int gap) {
+    picture pixels = open_field();
+    int x = 0, y = gap, dx = 1, dy = 0, length = SIDE - 1 - gap;
+    for (int leg = 0; length > gap; leg++) {
+        for (int i = 0; i < length; i++, x += dx, y += dy)
+            pixels[size_t{SIDE} * y + x] = WALL;
+        length -= leg == 0 ? gap : leg % 2 == 0 ? gap + 1 : 0;
+        std::swap(dx, dy);
+        dx = -dx;
+    }
+    return pixels;
+}
+
+// The first row stays open, so that the seed reaches the large region.
+picture noise(double walls) {
+    picture pixels = open_field();
+    rng random = {1};
+    for (size_t i = SIDE; i < pixels.size(); i++)
+        pixels[i] = rng_real(&random, 0, 1) < walls ? WALL : 0;
+    return pixels;
+}
+
+struct fill {
+    const picture &original;
+    int connectivity;
+    spf_context *context;
+    picture pixels;
+    spf_flood_result result;
+};
+
+void reset(void *user) {
+    auto *job = static_cast<fill *>(user);
+    job->pixels = job->original;
+}
+
+void run_ours(void *user) {
+    auto *job = static_cast<fill *>(user);
+    const double value = FILL;
+    spf_flood_options options = {1, job->connectivity};
+    spf_image image = {job->pixels.data(), SIDE, SIDE, SPF_UINT8};
+    require_ok(spf_flood_fill(job->context, image, 0, 0, &value, &options, &job->result), "filling");
+}
+
+#ifdef HAVE_OPENCV
+void run_opencv(void *user) {
+    auto *job = static_cast<fill *>(user);
+    cv::Mat image(SIDE, SIDE, CV_8UC1, job->pixels.data());
+    cv::floodFill(image, {0, 0}, FILL, nullptr, {}, {}, job->connectivity);
+}
+#endif
+
+bool compare(spf_context *context, const char *name, const picture &original) {
+    bool same = true;
+    for (int connectivity : {4, 8}) {
+        fill ours = {original, connectivity, context};
+        double our_ms = least_ms({run_ours, reset, &ours});
+        std::printf("%-16s %12d %10llu %11.2f", name, connectivity,
+                    static_cast<unsigned long long>(ours.result.count), our_ms);
+#ifdef HAVE_OPENCV
+        fill theirs = {original, connectivity};
+        double their_ms = least_ms({run_opencv, reset, &theirs});
+        same &= ours.pixels == theirs.pixels;
+        std::printf(" %9.2f %7.1fx%s", their_ms, their_ms / our_ms, same ? "" : "  DIFFERENT PIXELS");
+#endif
+        std::printf("\n");
+    }
+    return same;
+}
+
+} // namespace
+
+int main() {
+    spf_context *context = nullptr;
+    require_ok(spf_context_create(nullptr, &context), "creating a context");
+    std::printf("%d x %d, %s\n%-16s %12s %10s %11s %9s %8s\n", SIDE, SIDE,
+                spf_isa_name(spf_context_isa(context)), "image", "connectivity", "pixels", "spanfill ms",
+                "OpenCV ms", "speed");
+    bool same = compare(context, "open field", open_field());
+    same &= compare(context, "spiral, 1 wide", spiral(1));
+    same &= compare(context, "spiral, 15 wide", spiral(15));
+    same &= compare(context, "noise, 10% walls", noise(0.1));
+    same &= compare(context, "noise, 38% walls", noise(0.38));
+    spf_context_destroy(context);
+    return same ? 0 : 1;
+}
