@@ -1,0 +1,16 @@
+#ifndef SPF_PATH_PEN_H
+#define SPF_PATH_PEN_H
+
+#include "base/arena.h"
+
+#include <spanfill/path.h>
+
+struct spf_pen {
+    spf_arena arena;
+    SPF_LIST(uint8_t) verbs;
+    SPF_LIST(spf_point) points;
+    spf_point start, position; /* Of the subpath in hand. */
+    spf_status status;
+};
+
+#endif
