@@ -1,0 +1,135 @@
+#include "cli/report.h"
+
+#include "io/output.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2, BAR_WIDTH = 40 };
+
+static const char *command_name;
+static double start_time;
+static int percent_shown = -1;
+
+static void end_by_signal(int number) {
+    io_output_abandon_all();
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+}
+
+void cli_start(void) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM};
+    struct sigaction action = {.sa_handler = end_by_signal}, before;
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < IO_COUNT(endings); i++)
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* As under nohup. */
+            sigaction(endings[i], &action, NULL);
+    (void)signal(SIGXFSZ, SIG_IGN); /* The write then fails, and is reported like a full disk. */
+    start_time = cli_seconds();
+}
+
+void cli_set_command_name(const char *name) {
+    command_name = name;
+}
+
+static void say(const char *prefix, const char *format, va_list arguments) {
+    char message[4096];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    for (char *c = message; *c; c++) /* Text from a file must not drive the terminal. */
+        if (((unsigned char)*c < ' ' && *c != '\n') || *c == '\x7F')
+            *c = '?';
+    cli_progress(1);
+    (void)fprintf(stderr, "spanfill: %s%s\n", prefix, message);
+}
+
+static _Noreturn void end(int status) {
+    (void)fflush(stdout);
+    io_output_abandon_all();
+    _exit(status);
+}
+
+void cli_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments);
+    va_end(arguments);
+    end(EXIT_FAILURE);
+}
+
+void cli_usage_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "Try 'spanfill %s%s--help'.\n", command_name ? command_name : "",
+                  command_name ? " " : "");
+    end(EXIT_USAGE);
+}
+
+void cli_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void cli_check_status(spf_status status, const spf_context *context, const char *file) {
+    if (status == SPF_OK)
+        return;
+    size_t shape = context ? spf_context_failed_shape(context) : SPF_NO_SHAPE;
+    if (shape != SPF_NO_SHAPE)
+        cli_fail("%s: feature %zu: %s", file, shape + 1, spf_status_text(status));
+    cli_fail("%s: %s", file, spf_status_text(status));
+}
+
+void *cli_allocate(size_t count, size_t size) {
+    void *block = calloc(count ? count : 1, size);
+    cli_check_memory(block != NULL);
+    return block;
+}
+
+spf_context *cli_create_context(int threads) {
+    spf_context *context;
+    spf_status status = spf_context_create(&(spf_context_options){.threads = threads}, &context);
+    if (status == SPF_ERROR_ARGUMENT) {
+        io_error error;
+        io_fail(&error, NULL, "SPANFILL_ISA names no back end that runs here; choose among");
+        for (spf_isa isa = SPF_ISA_SCALAR; isa < SPF_ISA_COUNT; isa++)
+            if (spf_isa_available(isa))
+                io_fail_more(&error, " %s", spf_isa_name(isa));
+        cli_usage_error("%s", error.message);
+    }
+    cli_check_memory(status == SPF_OK);
+    return context;
+}
+
+const char *cli_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+double cli_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9 - start_time;
+}
+
+void cli_progress(double fraction) {
+    int percent = fraction < 1 ? (int)(fraction * 100) : -1;
+    if (percent == percent_shown || cli_seconds() < 1 || !isatty(STDERR_FILENO))
+        return;
+    percent_shown = percent;
+    char bar[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i * 100 < percent * BAR_WIDTH ? '#' : '.';
+    if (percent < 0)
+        (void)fputs("\r\033[K", stderr);
+    else
+        (void)fprintf(stderr, "\r[%s] %2d%%", bar, percent);
+}

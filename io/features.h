@@ -1,0 +1,80 @@
+/* What a vector file holds: shapes, each with typed fields. */
+#ifndef IO_FEATURES_H
+#define IO_FEATURES_H
+
+#include "io/crs.h"
+#include "io/geometry.h"
+#include "io/names.h"
+
+typedef enum io_type {
+    IO_NULL,
+    IO_BOOLEAN,
+    IO_NUMBER,
+    IO_TEXT,
+    IO_JSON /* An array or object. */
+} io_type;
+
+typedef struct io_value {
+    uint32_t field; /* Its position in io_features.fields. */
+    io_type type;
+    double number;    /* For IO_NUMBER and IO_BOOLEAN. */
+    const char *text; /* UTF-8. For every type but IO_TEXT, the value as JSON, with no digit lost. */
+} io_value;
+
+typedef struct io_feature {
+    const io_value *values; /* In the file's order. */
+    size_t value_count;
+    size_t image; /* Its position in io_features.images, or IO_NONE. */
+    bool has_id;  /* Its last value is GeoJSON's "id" member, not a property. */
+} io_feature;
+
+/* A picture that annotations belong to. */
+typedef struct io_image {
+    const char *id, *file_name; /* Either may be NULL. */
+    int32_t width, height;      /* 0 if unknown. */
+} io_image;
+
+/* What the coordinates mean. */
+typedef enum io_space {
+    IO_SPACE_PLAIN,  /* The format does not say, as in WKT. */
+    IO_SPACE_PIXELS, /* Y points down: annotations, and GeoJSON with the member "coordinate_space": "pixels".
+                      */
+    IO_SPACE_GEOGRAPHIC /* Y points north. The CRS may still be unknown. */
+} io_space;
+
+typedef enum io_annotations { IO_NOT_ANNOTATIONS, IO_COCO, IO_LABELME, IO_QUPATH } io_annotations;
+
+/* The zero value is empty. A point, line or null geometry keeps its place, with an empty shape. */
+typedef struct io_features {
+    const char *name;     /* The file's, for messages. */
+    io_geometry geometry; /* geometry.shapes.items[i] is the shape of list.items[i]. */
+    IO_ARRAY(io_feature) list;
+    io_names fields; /* fields.list.items[value.field] is a field's name. */
+    IO_ARRAY(io_image) images;
+    io_space space;
+    io_crs crs;
+    io_annotations annotations;
+    IO_ARRAY(io_value) pending; /* The values of the feature being read. */
+    io_pool pool;
+} io_features;
+
+/* The feature's value for a position in `fields`. NULL if it has none, or null. */
+const io_value *io_feature_value(const io_feature *feature, size_t field);
+
+/* For readers: gather a shape and values, then end the feature. False means that memory ran out. */
+
+/* Copies `text`, which is as io_value has it. */
+bool io_features_add_value(io_features *features, const char *field, io_type type, const char *text);
+
+/* Text from a table: a number if it is spelled as JSON spells one (so "007" stays text), null if empty. */
+bool io_features_add_cell(io_features *features, const char *field, const char *text);
+
+/* Returns the new feature, or NULL. */
+io_feature *io_features_end(io_features *features);
+
+/* Keeps the features at these ascending positions. The geometry must be finished. */
+void io_features_keep(io_features *features, const size_t *positions, size_t count);
+
+void io_features_free(io_features *features);
+
+#endif
