@@ -1,0 +1,71 @@
+/* The parts of spanfill-bench. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "engine.h"
+
+enum { MOST_ENGINES = 8 };
+
+typedef struct settings {
+    const engine *engines[MOST_ENGINES];
+    int engine_count;
+    scene *scenes;
+    int scene_count;
+    int threads;
+    int most_runs;
+    double budget_ms;
+    bool json;
+    bool errors;
+    const char *chart;
+} settings;
+
+/* frame.c: measuring one engine on one scene. */
+
+/* Cleared, and freed by free(image.pixels). */
+spf_image new_canvas(int width, int height, spf_format format);
+
+/* The least time of `run`, by the settings' budget. A canvas, if given, is cleared untimed before each. */
+double time_job(const settings *chosen, void (*run)(void *user), void *user, const spf_image *canvas);
+double time_mode(const settings *chosen, const engine *drawer, const scene *drawing, int threads, int mode);
+double time_frame(const settings *chosen, const engine *drawer, const scene *drawing, int threads);
+
+/* Of 255, between each shape drawn alone and its true area. */
+typedef struct coverage_error {
+    double largest;
+    double mean; /* Over the pixels that a shape covers in part. */
+} coverage_error;
+
+void measure_errors(const settings *chosen, const scene *drawing, coverage_error *errors);
+
+/* The most memory that spanfill holds while drawing, and how often it allocates when drawing again. */
+typedef struct memory_use {
+    size_t peak_bytes, warm_allocations;
+} memory_use;
+
+memory_use measure_memory(const scene *drawing, bool one_call_each);
+
+/* Prints a line of a table, unless the output is JSON. */
+void print_text(const settings *chosen, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Prints a line of JSON, if the output is that. `more` formats any further members, each after a comma. */
+void print_json(const settings *chosen, const char *scene_name, const char *engine_name, int threads,
+                double ms, const char *more, ...) __attribute__((format(printf, 6, 7)));
+
+/* The measurements that --measure names. */
+void measure_scenes(const settings *chosen);
+void measure_threads(const settings *chosen);
+void measure_opaque(const settings *chosen);
+void measure_calls(const settings *chosen);
+void measure_window(const settings *chosen);
+void measure_growth(const settings *chosen);
+void measure_dense(const settings *chosen);
+
+typedef struct chart_point {
+    const engine *drawer;
+    double speed, error;
+} chart_point;
+
+/* Writes an SVG file, and reorders `points`. Speeds are multiples of `baseline`'s. */
+void write_chart(const char *path, chart_point *points, int count, const char *baseline, int scene_count);
+
+#endif

@@ -1,0 +1,86 @@
+/* How time and memory grow: each job is drawn at one size and at ten times that. */
+#include "bench.h"
+#include "support/generate.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct growing_job {
+    const char *name;
+    scene (*make)(int scale); /* 1 or 10. */
+} growing_job;
+
+static scene more_shapes(int scale) {
+    return random_polygons(1024, 2000 * scale, 10, 64, SPF_NONZERO);
+}
+
+static scene more_pixels(int scale) {
+    scene made = blobs(1024, 500);
+    double zoom = sqrt(scale);
+    made.width = made.height = (int)lround(made.width * zoom);
+    for (size_t i = 0; i < made.point_count; i++)
+        made.points[i] = (spf_point){made.points[i].x * zoom, made.points[i].y * zoom};
+    return made;
+}
+
+static scene more_vertices(int scale) {
+    return looped_ring(1024, 50000 * scale);
+}
+
+static scene random_ring(int scale) {
+    return random_polygons(1024, 1, 10000 * scale, 1024, SPF_NONZERO);
+}
+
+static scene stacked_copies(int scale) {
+    return stacked_rings(1024, 100 * scale);
+}
+
+static scene diagonal_comb(int scale) {
+    return comb(1024, 1000 * scale);
+}
+
+static scene stroked_plot(int scale) {
+    return noisy_plot(1024, 1024, 10000 * scale);
+}
+
+static void measure_job(const settings *chosen, growing_job job) {
+    double ms[2], megabytes[2], fast_ms = 0;
+    for (int large = 0; large < 2; large++) {
+        int scale = large ? 10 : 1;
+        scene drawing = job.make(scale);
+        snprintf(drawing.name, sizeof drawing.name, "%s_x%d", job.name, scale);
+        ms[large] = time_frame(chosen, &exact_engine, &drawing, 1);
+        megabytes[large] = (double)measure_memory(&drawing, false).peak_bytes / 1e6;
+        print_json(chosen, drawing.name, "exact", 1, ms[large], ", \"megabytes\": %.3f", megabytes[large]);
+        if (large) {
+            fast_ms = time_frame(chosen, &fast_engine, &drawing, 1);
+            print_json(chosen, drawing.name, "fast", 1, fast_ms, NULL);
+        }
+        scene_free(&drawing);
+    }
+    print_text(chosen, "%-16s%10.2f%10.2f%8.1f%10.2f%10.2f%8.1f%14.1f\n", job.name, ms[0], ms[1],
+               ms[1] / ms[0], megabytes[0], megabytes[1], megabytes[1] / megabytes[0], ms[1] / fast_ms);
+}
+
+static void measure_jobs(const settings *chosen, const char *title, const growing_job *jobs, size_t count) {
+    print_text(chosen, "\n%s\n%-16s%10s%10s%8s%10s%10s%8s%14s\n", title, "", "ms", "ms x10", "ratio", "MB",
+               "MB x10", "ratio", "x10 / fast");
+    for (size_t i = 0; i < count; i++)
+        measure_job(chosen, jobs[i]);
+}
+
+void measure_growth(const settings *chosen) {
+    static const growing_job jobs[] = {
+        {"shapes", more_shapes}, {"pixels", more_pixels}, {"vertices", more_vertices}};
+    measure_jobs(chosen, "Ten times the shapes, pixels or vertices", jobs, sizeof jobs / sizeof *jobs);
+}
+
+void measure_dense(const settings *chosen) {
+    static const growing_job jobs[] = {{"random_ring", random_ring},
+                                       {"stacked", stacked_copies},
+                                       {"comb", diagonal_comb},
+                                       {"plot", stroked_plot}};
+    measure_jobs(chosen,
+                 "Dense shapes: at x10, 100,000 random vertices, 1,000 copies, 10,000 teeth, 100,000 points",
+                 jobs, sizeof jobs / sizeof *jobs);
+}
