@@ -29,7 +29,8 @@ struct spf_scanline_edge {
     size_t polygon;
     int32_t y, end_y;  /* It still has to cross lines y to end_y - 1 of the window. */
     int32_t direction; /* 1 if it runs down, -1 if up. */
-    /* Once active: its polygon's winding number right of the crossing, the sum of the directions so far. */
+    /* Once active: its polygon's winding number right of the crossing. An edge that runs up adds 1, so the
+     * sign is that of spf_test_point(). */
     int32_t winding;
     int64_t height;           /* In steps of the grid. */
     spf_scanline_number x;    /* Where it crosses line y. */

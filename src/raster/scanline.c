@@ -177,15 +177,18 @@ static void find_spans(spf_scanline *scan) {
             add_span(scan, previous_x, x);
         previous_x = x;
         polygons_inside -= spf_rule_selects(scan->rule, scan->windings[e->polygon]);
-        e->winding = scan->windings[e->polygon] += e->direction;
+        e->winding = scan->windings[e->polygon] -= e->direction;
         polygons_inside += spf_rule_selects(scan->rule, e->winding);
     }
 }
 
 /* The interface. */
 
-static bool is_range(int64_t start, int64_t count) {
-    return count >= 0 && count <= SPF_MAX_SIDE && start >= -SPF_MAX_SIDE && start + count <= SPF_MAX_SIDE;
+static spf_status check_range(int32_t start, int32_t count) {
+    if (count < 0)
+        return SPF_ERROR_ARGUMENT;
+    bool fits = count <= SPF_MAX_SIDE && start >= -SPF_MAX_SIDE && start <= SPF_MAX_SIDE - count;
+    return fits ? SPF_OK : SPF_ERROR_LIMIT;
 }
 
 static spf_status check_coordinate(double value) {
@@ -201,9 +204,10 @@ size_t spf_scanline_memory(const spf_shape *shape) {
 
 spf_status spf_scanline_begin(spf_scanline *scan, const spf_shape *shape, spf_window window, void *memory) {
     if (!scan || !shape || !memory || (!shape->points && shape->point_count) ||
-        (unsigned)shape->rule > SPF_NONZERO || !is_range(window.x, window.width) ||
-        !is_range(window.y, window.height))
+        (unsigned)shape->rule > SPF_NONZERO)
         return SPF_ERROR_ARGUMENT;
+    SPF_TRY(check_range(window.x, window.width));
+    SPF_TRY(check_range(window.y, window.height));
     for (size_t i = 0; i < shape->point_count; i++) {
         SPF_TRY(check_coordinate(shape->points[i].x));
         SPF_TRY(check_coordinate(shape->points[i].y));
