@@ -146,6 +146,53 @@ static inline seeds *push_neighbours(const spf_search *search, seeds *top, const
     return push_word(top, row, y, word, bits);
 }
 
+/* Pixels of one word: `runs` must be open, and the rest of `watched` must not. */
+typedef struct outline {
+    uint64_t runs, watched;
+    int32_t word;
+} outline;
+
+static inline bool repeats(const uint64_t *row, outline part) {
+    return (row[part.word] & part.watched) == part.runs;
+}
+
+/* An upright corridor would cost a step for each row. This takes the rows from `y` on that just repeat a
+ * step's runs, and returns the first that does not. */
+static int32_t take_corridor(spf_search *search, const taken *step, int32_t y, int32_t direction) {
+    int32_t word = step->word;
+    int32_t before = word * SPF_WORD_PIXELS - step->x0, after = step->x1 - (word + 1) * SPF_WORD_PIXELS;
+    if (before >= SPF_WORD_PIXELS || after >= SPF_WORD_PIXELS)
+        return y;
+    uint64_t bits = step->bits;
+    outline middle = {bits, bits | bits << 1 | bits >> 1, word}, left = {0, 0, word}, right = left;
+    if ((bits & 1) && word > 0)
+        left = (outline){~(UINT64_MAX >> before), ~(UINT64_MAX >> before >> 1), word - 1};
+    if ((bits & LAST_BIT) && word + 1 < search->row_words)
+        right = (outline){~(UINT64_MAX << after), ~(UINT64_MAX << after << 1), word + 1};
+    int32_t last_known = direction < 0 ? search->known.top : search->known.bottom - 1;
+    ptrdiff_t stride = (ptrdiff_t)direction * search->row_words;
+    for (uint64_t *row = spf_search_row(search, y); y != last_known; y += direction, row += stride) {
+        if (!repeats(row, middle) || !repeats(row, left) || !repeats(row, right))
+            break;
+        row[word] ^= bits;
+        if (before)
+            row[left.word] ^= left.runs;
+        if (after)
+            row[right.word] ^= right.runs;
+    }
+    return y;
+}
+
+static inline seeds *go_on(spf_search *search, seeds *top, const taken *step, int32_t direction) {
+    int32_t y = step->y + direction;
+    if (y < 0 || y == search->image.height)
+        return top;
+    uint64_t bits = step->bits;
+    if (!search->callback && (spf_search_row(search, y)[step->word] & (bits | bits << 1 | bits >> 1)) == bits)
+        y = take_corridor(search, step, y, direction);
+    return push_neighbours(search, top, step, y);
+}
+
 typedef struct span_batch {
     size_t count;
     spf_span spans[SPANS_PER_CALL + SPF_WORD_PIXELS / 2];
@@ -201,10 +248,8 @@ static spf_status take_steps(spf_search *search, seed_stack *stack, span_batch *
         taken step = take_runs(search, bits, next.word, next.y);
         if (search->callback)
             SPF_TRY(report_spans(search, batch, step));
-        if (step.y > 0)
-            top = push_neighbours(search, top, &step, step.y - 1);
-        if (step.y + 1 < search->image.height)
-            top = push_neighbours(search, top, &step, step.y + 1);
+        top = go_on(search, top, &step, -1);
+        top = go_on(search, top, &step, 1);
     }
     stack->count = (size_t)(top - bottom);
     return SPF_OK;

@@ -61,6 +61,11 @@ static void make_trial(rng *random, trial *made) {
                                                       : rng_real(random, 0, 1) < noise ? rng_int(random, 1, 4)
                                                                                        : 0);
     }
+    /* Repeated rows make upright corridors. */
+    size_t row = (size_t)made->width * channels;
+    for (int y = 1, repeat = rng_int(random, 0, 3); y < made->height; y++)
+        if (rng_int(random, 0, repeat))
+            memcpy(made->numbers + y * row, made->numbers + (y - 1) * row, row * sizeof(double));
     for (int k = 0; k < channels; k++) {
         made->boundary[k] = base + 4;
         made->value[k] = base + rng_int(random, 0, 4);
