@@ -130,7 +130,9 @@ SPF_API spf_status spf_draw_mesh(spf_context *context, spf_image image, const sp
 
 typedef struct spf_wireframe_options {
     spf_line_style style;
-    const spf_image *depth; /* Optional: from spf_draw_mesh(), to hide the edges behind its surfaces. */
+    /* Optional: from spf_draw_mesh(), to hide the edges behind its surfaces. A pixel's neighbours take part
+     * in that, so the rim of a window may differ from the same pixels of the whole grid. */
+    const spf_image *depth;
 } spf_wireframe_options;
 
 /* Draws each edge of the faces once. */
