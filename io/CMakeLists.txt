@@ -10,3 +10,6 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 target_include_directories(spanfill_io SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(spanfill_io PUBLIC spanfill PkgConfig::formats Iconv::Iconv ${CSV_LIBRARY})
+
+# Its loops are written for the compiler to vectorize.
+set_source_files_properties(png/filter.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -1,10 +1,6 @@
 #include "io/raster.h"
 
-bool io_write_raster(io_writer_open *open, io_output *output, const io_layout *layout, const void *pixels,
-                     spf_context *context, io_error *error) {
-    io_writer *writer = open(output, layout, context, error);
-    if (!writer)
-        return false;
+bool io_write_all_rows(io_writer *writer, const io_layout *layout, const void *pixels, io_error *error) {
     bool done = true;
     for (int32_t y = 0, rows; done && y < layout->height; y += rows) {
         rows = layout->height - y < writer->band_rows ? layout->height - y : writer->band_rows;
@@ -12,4 +8,10 @@ bool io_write_raster(io_writer_open *open, io_output *output, const io_layout *l
     }
     writer->destroy(writer);
     return done;
+}
+
+bool io_write_raster(io_writer_open *open, io_output *output, const io_layout *layout, const void *pixels,
+                     spf_context *context, io_error *error) {
+    io_writer *writer = open(output, layout, context, error);
+    return writer && io_write_all_rows(writer, layout, pixels, error);
 }

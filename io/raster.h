@@ -61,6 +61,9 @@ struct io_writer {
 typedef io_writer *io_writer_open(io_output *output, const io_layout *layout, spf_context *context,
                                   io_error *error);
 
+/* Gives a writer every band of an image in memory, and destroys it. */
+bool io_write_all_rows(io_writer *writer, const io_layout *layout, const void *pixels, io_error *error);
+
 /* Writes a whole image from memory, and does not commit. */
 bool io_write_raster(io_writer_open *open, io_output *output, const io_layout *layout, const void *pixels,
                      spf_context *context, io_error *error);
