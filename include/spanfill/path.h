@@ -26,11 +26,14 @@ typedef struct spf_path {
  * path that has none, or is malformed. */
 SPF_API spf_box spf_path_box(spf_path path, const spf_transform *transform);
 
+/* The length of all its lines and curves, to about six digits; 0 if it is malformed. */
+SPF_API double spf_path_length(spf_path path);
+
 /* Building a path. The calls that add to it cannot fail: spf_pen_path() reports for all of them. */
 
 typedef struct spf_pen spf_pen;
 
-/* The pen takes memory from the context's allocator, and may outlive the context. */
+/* The pen takes memory from the context's allocator, or from malloc if that is NULL. It may outlive it. */
 SPF_API spf_status spf_pen_create(const spf_context *context, spf_pen **pen);
 
 /* Accepts NULL. */
@@ -88,9 +91,11 @@ typedef struct spf_stroke {
     bool non_scaling;   /* Stroke after the transform, so that the lengths above are pixels. */
 } spf_stroke;
 
+#define SPF_DEFAULT_TOLERANCE 0.05
+
 typedef struct spf_flatten_options {
     const spf_transform *transform; /* To pixels, in which the shape is given. NULL: none. */
-    double tolerance;               /* How far the shape may stray from the true outline. 0: 0.05 pixel. */
+    double tolerance;               /* How far the shape may stray from the true outline. 0: the default. */
     /* Optional: the shape need be right only in this box of pixels, so curves and dashes far outside it
      * cost little. Give the whole image's box, not a window's, if windows are to match bit for bit. */
     const spf_box *visible;
@@ -102,7 +107,7 @@ enum { SPF_MAX_OUTLINE_POINTS = 1 << 24, SPF_MAX_DASHES = 1 << 20 };
 /* A growing batch of shapes, ready for spf_draw() or spf_burn(). */
 typedef struct spf_outlines spf_outlines;
 
-/* The batch takes memory from the context's allocator, and may outlive the context. */
+/* The batch takes memory from the context's allocator, or from malloc if that is NULL. It may outlive it. */
 SPF_API spf_status spf_outlines_create(const spf_context *context, spf_outlines **outlines);
 
 /* Accepts NULL. */

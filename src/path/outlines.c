@@ -1,13 +1,13 @@
 #include "path/outlines.h"
 
-#include "base/context.h"
+#include "path/allocator.h"
 
 #include <string.h>
 
 spf_status spf_outlines_create(const spf_context *context, spf_outlines **outlines) {
-    if (!context || !outlines)
+    if (!outlines)
         return SPF_ERROR_ARGUMENT;
-    spf_allocator allocator = context->allocator;
+    spf_allocator allocator = spf_allocator_of(context);
     *outlines = allocator.allocate(allocator.user, sizeof **outlines);
     if (!*outlines)
         return SPF_ERROR_MEMORY;
@@ -39,7 +39,7 @@ spf_status spf_outlines_begin(spf_outlines *outlines, const spf_flatten_options 
     if (!outlines || !isfinite(options->tolerance) || options->tolerance < 0)
         return SPF_ERROR_ARGUMENT;
     if (options->tolerance == 0)
-        options->tolerance = 0.05;
+        options->tolerance = SPF_DEFAULT_TOLERANCE;
     outlines->points.count = outlines->ring_ends.count = 0;
     return SPF_OK;
 }

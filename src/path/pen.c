@@ -1,15 +1,16 @@
 #include "path/pen.h"
 
-#include "base/context.h"
+#include "path/allocator.h"
 #include "path/vector.h"
 
 spf_status spf_pen_create(const spf_context *context, spf_pen **pen) {
-    if (!context || !pen)
+    if (!pen)
         return SPF_ERROR_ARGUMENT;
-    *pen = context->allocator.allocate(context->allocator.user, sizeof **pen);
+    spf_allocator allocator = spf_allocator_of(context);
+    *pen = allocator.allocate(allocator.user, sizeof **pen);
     if (!*pen)
         return SPF_ERROR_MEMORY;
-    **pen = (spf_pen){.arena.allocator = context->allocator};
+    **pen = (spf_pen){.arena.allocator = allocator};
     return SPF_OK;
 }
 

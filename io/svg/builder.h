@@ -1,0 +1,64 @@
+/* Turning the tree into a drawing: build.c walks its structure, shapes.c makes paths, paints.c paints them.
+ */
+#ifndef IO_SVG_BUILDER_H
+#define IO_SVG_BUILDER_H
+
+#include "io/svg/drawing.h"
+#include "io/svg/style.h"
+
+typedef struct svg_builder {
+    svg_document document;
+    io_svg *svg;
+    spf_pen *pen;
+    bool *active; /* For each node, whether the walk is inside it. */
+    void **cache; /* For each node, its path or gradient. It is made when first needed. */
+    io_pool cached;
+    IO_ARRAY(double) dashes;
+    size_t depth, layers, points;
+    const spf_transform *last_transform; /* Neighbours mostly share these. */
+    const spf_stroke *last_stroke;
+} svg_builder;
+
+/* What an element takes from those around it, besides its style. */
+typedef struct svg_frame {
+    spf_transform transform; /* To the document's pixels. */
+    spf_point viewport;
+    const svg_element *use; /* The nearest that led here, or NULL. */
+    bool shared;            /* It was reached by a reference, so it may be reached again. */
+    bool clipping;          /* It is part of a clip path. */
+    spf_box *box;           /* If not NULL, nothing is painted, and this grows to hold the geometry. */
+    bool box_strokes;       /* It holds the strokes too. */
+} svg_frame;
+
+/* `fallback` is for a value that is missing or not valid. */
+double svg_length_value(const svg_builder *builder, const svg_element *element, const svg_frame *frame,
+                        svg_name name, svg_axis axis, double fallback);
+
+/* A copy that lasts as long as the drawing, or NULL. */
+void *svg_keep(svg_builder *builder, const void *data, size_t size);
+
+/* The node's slot in the cache, or NULL. */
+void **svg_cache_slot(svg_builder *builder, svg_index node);
+
+/* Adds a path or basic shape, with its paints scaled by `opacity`. */
+bool svg_add_shape(svg_builder *builder, const svg_element *element, const svg_frame *frame, double opacity);
+
+/* Adds an item of some kind and colour that fills a box. */
+bool svg_add_box(svg_builder *builder, svg_item item, spf_box box, const svg_frame *frame);
+
+/* Sets an item's colour or gradient. Its alpha stays 0 if nothing is painted. */
+bool svg_paint_item(svg_builder *builder, const svg_element *element, const svg_frame *frame, double opacity,
+                    svg_item *item);
+
+/* Finds the transform that an element's `transform` and `transform-origin` make within a box. */
+spf_transform svg_own_transform(const svg_document *document, const svg_style *style, spf_box reference);
+
+static inline spf_box svg_viewport_box(const svg_frame *frame) {
+    return (spf_box){0, 0, frame->viewport.x, frame->viewport.y};
+}
+
+static inline bool svg_paints(svg_paint paint) {
+    return paint.kind != PAINT_NONE || paint.server != SVG_NO_NODE;
+}
+
+#endif

@@ -1,0 +1,41 @@
+#include "io/svg/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool svg_fail(svg_report *report, size_t line, const char *format, ...) {
+    if (report->failed)
+        return false;
+    report->failed = true;
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return io_fail_at(report->error, report->name, line, 0, "%s", cause);
+}
+
+bool svg_allocated(svg_report *report, bool succeeded) {
+    if (!succeeded)
+        svg_fail(report, 0, "%s", spf_status_text(SPF_ERROR_MEMORY));
+    return succeeded;
+}
+
+bool svg_unsupported(svg_report *report, size_t line, const char *feature) {
+    if (!report->skip_unsupported)
+        return svg_fail(report, line, "%s is not supported; --skip-unsupported draws the rest", feature);
+    for (size_t i = 0; i < report->omissions.count; i++)
+        if (strcmp(report->omissions.items[i].feature, feature) == 0) {
+            report->omissions.items[i].count++;
+            return true;
+        }
+    return svg_allocated(report, IO_PUSH(report->omissions, (io_svg_omission){feature, line, 1}));
+}
+
+bool svg_spend(svg_report *report, size_t line, size_t work) {
+    report->work -= (int64_t)work;
+    if (report->work < 0)
+        svg_fail(report, line, "references and style rules multiply the file past the limit of work");
+    return !report->failed;
+}

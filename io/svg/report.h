@@ -1,0 +1,40 @@
+/* What every stage of loading shares: failures, omissions and limits. */
+#ifndef IO_SVG_REPORT_H
+#define IO_SVG_REPORT_H
+
+#include "io/svg/svg.h"
+
+enum {
+    SVG_MAX_BYTES = 1 << 30,
+    SVG_MAX_DEPTH = 1024, /* Of elements, counting those reached by reference. */
+    SVG_MAX_LAYERS = 64,  /* Of clips and group opacities inside each other. */
+    SVG_MAX_ENTITIES = 4096,
+    SVG_BASE_WORK = 1 << 27,
+    SVG_WORK_PER_BYTE = 64,
+    SVG_MAX_EXPANSION = 10 /* Of the text by entities, once it is past 8 MiB. */
+};
+
+typedef IO_ARRAY(io_svg_omission) svg_omissions;
+
+/* Each function here that returns false has failed the load, and only the first failure is kept. */
+typedef struct svg_report {
+    const char *name;
+    io_error *error;
+    bool failed, skip_unsupported;
+    svg_omissions omissions;
+    /* References and selectors multiply the work that a file asks for. This is what is left, in units of
+     * about one byte parsed. */
+    int64_t work;
+} svg_report;
+
+IO_PRINTF(3) bool svg_fail(svg_report *report, size_t line, const char *format, ...);
+
+/* Passes on whether an allocation succeeded. */
+bool svg_allocated(svg_report *report, bool succeeded);
+
+/* `feature` is a constant. */
+bool svg_unsupported(svg_report *report, size_t line, const char *feature);
+
+bool svg_spend(svg_report *report, size_t line, size_t work);
+
+#endif
