@@ -32,6 +32,7 @@ if(kernel_sources)
 endif()
 
 add_library(spanfill STATIC ${library_objects})
+add_library(spanfill::spanfill ALIAS spanfill)
 set(library_targets spanfill)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
   find_package(Threads REQUIRED)

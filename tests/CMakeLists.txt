@@ -1,8 +1,13 @@
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  set(CMOCKA_INCLUDE_DIR support/bare)
+else()
+  find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+  find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+endif()
 add_library(spanfill_testing STATIC support/testing.c)
 target_include_directories(spanfill_testing PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(spanfill_testing PUBLIC spanfill_support ${CMOCKA_LIBRARY})
+add_custom_target(spanfill_tests)
 
 # Makes AREA/test_NAME.c into the program and test AREA_NAME, labelled AREA. The folder's other C files
 # are linked into each. The target AREA_tests builds them all.
@@ -22,6 +27,7 @@ function(spanfill_add_tests)
     set(libraries ${area}_test_helpers)
   endif()
   add_custom_target(${area}_tests)
+  add_dependencies(spanfill_tests ${area}_tests)
   foreach(source ${tests})
     string(REGEX REPLACE ".*/test_(.*)\\.c$" "${area}_\\1" name ${source})
     add_executable(${name} ${source})

@@ -34,8 +34,8 @@ def shared():
     """Gives the path of a file of real data, such as "data/tiger.svg", or skips the test."""
     folder = Path(os.environ.get("SPANFILL_SHARED", ROOT.parent / "shared"))
 
-    def find(name):
-        if not (folder / name).exists():
+    def find(name, required=True):
+        if required and not (folder / name).exists():
             pytest.skip(f"there is no {folder / name}")
         return folder / name
 

@@ -1,0 +1,17 @@
+# Writes spanfill.1, with a section from each command's --help, so that the two never differ.
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+file(GLOB sources ${root}/cli/commands/*.c)
+foreach(source ${sources})
+  get_filename_component(command ${source} NAME_WE)
+  execute_process(COMMAND ${PROGRAM} ${command} --help OUTPUT_VARIABLE help RESULT_VARIABLE status
+    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(status)
+    message(FATAL_ERROR "spanfill ${command} --help failed: ${status}")
+  endif()
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" help "${help}")
+  string(APPEND COMMANDS ".SS ${command}\n.nf\n${help}\n.fi\n")
+endforeach()
+string(STRIP "${COMMANDS}" COMMANDS)
+configure_file(${root}/docs/spanfill.1.in spanfill.1 @ONLY)

@@ -1,0 +1,4 @@
+# Defines spanfill::spanfill (static) and spanfill::shared.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/spanfill-targets.cmake)
