@@ -10,7 +10,6 @@ import subprocess
 import sys
 
 import pytest
-
 from project.markdown import PAGES, ROOT, blocks, c_programs
 
 

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 
 import pytest
-
 from project.markdown import PAGES, ROOT, blocks, c_programs
 
 pytestmark = pytest.mark.install
