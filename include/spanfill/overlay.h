@@ -4,9 +4,9 @@
  * holes, which run the other way, so either fill rule gives the same region. A ring does not repeat its
  * first point.
  *
- * Crossings are rounded to a grid whose step is about 2^-40 of the inputs' extent, and what is thinner
- * than a step may vanish. An input vertex that survives is the double that it was, unless an edge passes
- * within about a step of it. */
+ * A result is exact but for its crossings, which are rounded to the nearest doubles. Input vertices come
+ * back as the doubles that they were. Only where rounding keeps making edges cross are points snapped, by
+ * up to about 2^-44 of the result's extent or a few units in the last place, whichever is more. */
 #ifndef SPANFILL_OVERLAY_H
 #define SPANFILL_OVERLAY_H
 
@@ -14,10 +14,10 @@
 
 typedef enum spf_operation { SPF_INTERSECTION, SPF_UNION, SPF_DIFFERENCE, SPF_XOR } spf_operation;
 
-enum { SPF_DEFAULT_OVERLAY_LIMIT = 20000000 };
+enum { SPF_DEFAULT_OVERLAY_LIMIT = 10000000 };
 
 typedef struct spf_overlay_options {
-    /* The most crossings that a call may find, and a tenth of the most members that layers may list.
+    /* The most crossings that a call may find, and a twentieth of the most members that layers may list.
      * More is SPF_ERROR_LIMIT. 0 means SPF_DEFAULT_OVERLAY_LIMIT. */
     size_t limit;
 } spf_overlay_options;

@@ -1,0 +1,30 @@
+/* From any graph to valid polygons.
+ *
+ * One sweep finds the exact result, but its crossings must be rounded to doubles, and that can push an
+ * edge over a vertex. So the rounded outlines are swept again, until a sweep has nothing to round: its
+ * result is then exact, and so valid. Nearly always the second is. If rounding keeps making new
+ * crossings, snap rounding ends it. */
+#ifndef SPF_OVERLAY_RESOLVE_H
+#define SPF_OVERLAY_RESOLVE_H
+
+#include "overlay/rings.h"
+
+/* The results last until the context's next call, or the next spf_graph_begin(). */
+typedef struct spf_resolution {
+    spf_map map;
+    spf_rings rings;
+} spf_resolution;
+
+/* An empty graph in the arena that spf_resolve() expects. Gives back what the last graph took. */
+spf_graph spf_graph_begin(spf_context *context);
+
+/* Uses up the graph. */
+spf_status spf_resolve(spf_context *context, spf_graph *graph, int subject, size_t limit,
+                       spf_resolution *result);
+
+static inline size_t spf_overlay_limit(const spf_overlay_options *options) {
+    size_t limit = options && options->limit ? options->limit : SPF_DEFAULT_OVERLAY_LIMIT;
+    return limit < SPF_MAX_GRAPH_SIZE ? limit : SPF_MAX_GRAPH_SIZE;
+}
+
+#endif

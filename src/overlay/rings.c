@@ -1,0 +1,103 @@
+/* A walk round a face touches itself where a hole touches the shell or another hole. The OGC wants simple
+ * rings, so each loop is cut off as a ring of its own as soon as the walk closes it. */
+#include "overlay/rings.h"
+
+#include <string.h>
+
+typedef struct tracer {
+    spf_arena *arena;
+    spf_map *map;
+    spf_rings *found;
+    uint32_t *path;   /* The points of the walk that are in no ring yet. */
+    uint32_t *places; /* For each point: its place in the path, or SPF_NONE. */
+    uint32_t *holes;  /* For each face: its latest hole, or SPF_NONE. */
+} tracer;
+
+/* Makes a ring of the path from `start` to `end`, and puts it at the head of `list`. */
+static spf_status close_ring(tracer *trace, uint32_t start, uint32_t end, uint32_t *list) {
+    spf_rings *found = trace->found;
+    if (!SPF_RESERVE(trace->arena, found->rings, 1))
+        return SPF_ERROR_MEMORY;
+    found->rings.items[found->rings.count] = (spf_ring){(uint32_t)found->corner_count, end - start, *list};
+    *list = (uint32_t)found->rings.count++;
+    for (uint32_t i = start; i < end; i++) {
+        found->corners[found->corner_count++] = trace->path[i];
+        trace->places[trace->path[i]] = SPF_NONE;
+    }
+    return SPF_OK;
+}
+
+/* The ring that holds the half `first` is the face's shell if `on_shell`. All others are holes. */
+static spf_status walk(tracer *trace, uint32_t first, uint32_t face, bool on_shell) {
+    uint32_t length = 0, index = first;
+    do {
+        spf_half *half = spf_map_half(trace->map, index);
+        uint32_t place = trace->places[half->origin];
+        if (place != SPF_NONE) {
+            SPF_TRY(close_ring(trace, place, length,
+                               on_shell && !place ? &trace->found->shells[face] : &trace->holes[face]));
+            on_shell &= place != 0;
+            length = place;
+        }
+        trace->places[half->origin] = length;
+        trace->path[length++] = half->origin;
+        index = half->next;
+        half->next = SPF_NONE;
+    } while (index != first);
+    return close_ring(trace, 0, length, on_shell ? &trace->found->shells[face] : &trace->holes[face]);
+}
+
+static uint32_t *new_indices(spf_arena *arena, size_t count) {
+    uint32_t *indices = SPF_NEW(arena, uint32_t, count);
+    return indices ? memset(indices, 0xff, count * sizeof *indices) : NULL;
+}
+
+spf_status spf_rings_trace(spf_arena *arena, spf_map *map, spf_rings *rings) {
+    *rings = (spf_rings){.corners = SPF_NEW(arena, uint32_t, 2 * map->pieces.count),
+                         .shells = new_indices(arena, map->parts.count)};
+    tracer trace = {arena,
+                    map,
+                    rings,
+                    SPF_NEW(arena, uint32_t, map->points.count),
+                    new_indices(arena, map->points.count),
+                    new_indices(arena, map->parts.count)};
+    if (!rings->corners || !rings->shells || !trace.path || !trace.places || !trace.holes)
+        return SPF_ERROR_MEMORY;
+
+    /* A face's first piece is the floor of its first part, so its shell is walked before its holes. */
+    for (uint32_t half = 0; half < 2 * map->pieces.count; half++) {
+        uint32_t face = spf_map_face(map, half);
+        if ((spf_map_half(map, half)->next != SPF_NONE) & (map->parts.items[face].depth != 0))
+            SPF_TRY(walk(&trace, half, face, half == 2 * map->parts.items[face].floor));
+    }
+    for (size_t face = 0; face < map->parts.count; face++)
+        if (rings->shells[face] != SPF_NONE) {
+            rings->rings.items[rings->shells[face]].next = trace.holes[face];
+            rings->face_count++;
+        }
+    return SPF_OK;
+}
+
+/* Twice the signed area, measured from the ring's first point so that large coordinates cancel. */
+static double doubled_area(const spf_point *points, size_t count) {
+    double sum = 0;
+    for (size_t i = 2; i < count; i++)
+        sum += (points[i - 1].x - points[0].x) * (points[i].y - points[0].y) -
+               (points[i - 1].y - points[0].y) * (points[i].x - points[0].x);
+    return sum;
+}
+
+double spf_rings_write(const spf_rings *rings, const spf_map *map, uint32_t shell, spf_outline *outline) {
+    double area = 0;
+    for (uint32_t index = shell; index != SPF_NONE; index = rings->rings.items[index].next) {
+        spf_ring ring = rings->rings.items[index];
+        spf_point *points = outline->points + outline->point_count;
+        for (uint32_t i = 0; i < ring.count; i++)
+            points[i] = map->points.items[rings->corners[ring.start + i]];
+        outline->point_count += ring.count;
+        outline->ring_ends[outline->ring_count++] = outline->point_count;
+        area += doubled_area(points, ring.count) / 2;
+    }
+    /* Only overflow makes NaN, and only a sliver's rounding makes less than nothing. */
+    return isfinite(area) ? spf_greater(area, 0) : INFINITY;
+}
