@@ -16,14 +16,19 @@ typedef struct bar {
     spf_point center, tangent, tip;
 } bar;
 
+/* A closed side ends on the station that it started from. */
+static inline const spf_station *station_at(const side *s, size_t index) {
+    return s->origin + (s->closed && index + 1 == s->count ? 0 : (ptrdiff_t)index * s->direction);
+}
+
 static inline bar bar_at(const side *s, size_t index) {
-    const spf_station *station = s->origin + (ptrdiff_t)index * s->direction;
+    const spf_station *station = station_at(s, index);
     spf_point tangent = times(station->tangent, (double)s->direction);
     return (bar){station->point, tangent, advance(station->point, left_of(tangent), s->stroker->radius)};
 }
 
 static inline spf_step step_to(const side *s, size_t index) {
-    return s->direction > 0 ? s->origin[index].step : (s->origin + 1 - index)->step;
+    return s->direction > 0 ? s->origin[index].step : station_at(s, index)[1].step;
 }
 
 static inline spf_status add(const side *s, spf_point point) {
@@ -158,7 +163,7 @@ static spf_status trace(side *s) {
 spf_status spf_stroke_solid(const spf_stroker *stroker, const spf_station *stations, size_t count,
                             bool closed) {
     side forward = {stroker, stroker->outlines, stations, 1, count, closed};
-    side backward = {stroker, stroker->outlines, stations + count - 1, -1, count, closed};
+    side backward = {stroker, stroker->outlines, stations + count - 1 - closed, -1, count, closed};
     SPF_TRY(trace(&forward));
     SPF_TRY(trace(&backward));
     return spf_outlines_end_ring(stroker->outlines);

@@ -79,7 +79,13 @@ static inline bool turns_little(const spf_stroker *stroker, const sample *from, 
     spf_point chord = minus(to->point, from->point);
     double along = least(dot(from->tangent, chord), dot(to->tangent, chord));
     double cosine = greatest(1 - slack / stroker->radius, 0.8);
-    return along > 0 && along * along >= cosine * cosine * dot(chord, chord);
+    double square = dot(chord, chord);
+    if (along <= 0 || along * along < cosine * cosine * square)
+        return false;
+    /* In a bend about as tight as the bar, an uneven turn makes its inner end overshoot and come back. */
+    double early = stroker->radius * cross(from->tangent, chord), late = stroker->radius * cross(chord, to->tangent);
+    return 4 * greatest(fabs(early), fabs(late)) < square ||
+           (early - late) * (early - late) < stroker->tolerance * stroker->tolerance * square;
 }
 
 static inline spf_status sweep(spf_stroker *stroker, const sample *from, const sample *to) {
