@@ -12,6 +12,17 @@ const io_value *io_feature_value(const io_feature *feature, size_t field) {
     return NULL;
 }
 
+const io_value *io_features_value(const io_features *features, size_t position, const char *field) {
+    return io_feature_value(&features->list.items[position], io_names_find(&features->fields, field));
+}
+
+spf_box io_features_box(const io_features *features) {
+    spf_box all = IO_EMPTY_BOX;
+    for (size_t i = 0; i < features->geometry.shapes.count; i++)
+        all = io_box_union(all, spf_shape_box(&features->geometry.shapes.items[i]));
+    return all;
+}
+
 bool io_features_add_value(io_features *features, const char *field, io_type type, const char *text) {
     size_t position = io_names_add(&features->fields, field, strlen(field));
     io_value value = {(uint32_t)position, type, 0, io_pool_copy(&features->pool, text, strlen(text))};
@@ -36,10 +47,22 @@ bool io_features_add_cell(io_features *features, const char *field, const char *
     return io_features_add_value(features, field, is_json_number(text) ? IO_NUMBER : IO_TEXT, text);
 }
 
+bool io_features_add_box(io_features *features, spf_box box) {
+    io_geometry *geometry = &features->geometry;
+    return io_geometry_add_point(geometry, (spf_point){box.min_x, box.min_y}) &&
+           io_geometry_add_point(geometry, (spf_point){box.max_x, box.min_y}) &&
+           io_geometry_add_point(geometry, (spf_point){box.max_x, box.max_y}) &&
+           io_geometry_add_point(geometry, (spf_point){box.min_x, box.max_y}) &&
+           io_geometry_end_ring(geometry);
+}
+
 io_feature *io_features_end(io_features *features) {
     size_t size = features->pending.count * sizeof(io_value);
     io_value *values = io_pool_take(&features->pool, size);
     io_feature feature = {.values = values, .value_count = features->pending.count, .image = IO_NONE};
+    feature.skipped =
+        features->geometry.skipped && features->geometry.points.count == features->geometry.first_point;
+    features->geometry.skipped = 0;
     if (!values || !io_geometry_end_shape(&features->geometry) || !IO_PUSH(features->list, feature))
         return NULL;
     if (size)
@@ -61,6 +84,7 @@ void io_features_free(io_features *features) {
     free(features->list.items);
     io_names_free(&features->fields);
     free(features->images.items);
+    free(features->classes.items);
     free(features->pending.items);
     io_pool_free(&features->pool);
     *features = (io_features){0};

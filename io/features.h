@@ -6,6 +6,8 @@
 #include "io/geometry.h"
 #include "io/names.h"
 
+#include <spanfill/paint.h>
+
 typedef enum io_type {
     IO_NULL,
     IO_BOOLEAN,
@@ -26,7 +28,15 @@ typedef struct io_feature {
     size_t value_count;
     size_t image; /* Its position in io_features.images, or IO_NONE. */
     bool has_id;  /* Its last value is GeoJSON's "id" member, not a property. */
+    bool skipped; /* It holds only points or lines. */
 } io_feature;
+
+/* A class that an annotation file declares, as COCO's categories, or gives a colour, as QuPath does. */
+typedef struct io_class {
+    const char *name;
+    double id;       /* COCO's. */
+    spf_color color; /* Transparent if it has none. */
+} io_class;
 
 /* A picture that annotations belong to. */
 typedef struct io_image {
@@ -51,8 +61,12 @@ typedef struct io_features {
     IO_ARRAY(io_feature) list;
     io_names fields; /* fields.list.items[value.field] is a field's name. */
     IO_ARRAY(io_image) images;
+    const char *image_field; /* The field that holds their ids, or NULL. */
+    IO_ARRAY(io_class) classes;
+    spf_point page; /* The size of a drawing that scales, or 0 by 0. */
     io_space space;
     io_crs crs;
+    bool crs_assumed; /* The file states none, and this is its format's default. */
     io_annotations annotations;
     IO_ARRAY(io_value) pending; /* The values of the feature being read. */
     io_pool pool;
@@ -61,6 +75,12 @@ typedef struct io_features {
 /* The feature's value for a position in `fields`. NULL if it has none, or null. */
 const io_value *io_feature_value(const io_feature *feature, size_t field);
 
+/* The same, by the field's name. */
+const io_value *io_features_value(const io_features *features, size_t position, const char *field);
+
+/* The box round all shapes. */
+spf_box io_features_box(const io_features *features);
+
 /* For readers: gather a shape and values, then end the feature. False means that memory ran out. */
 
 /* Copies `text`, which is as io_value has it. */
@@ -68,6 +88,9 @@ bool io_features_add_value(io_features *features, const char *field, io_type typ
 
 /* Text from a table: a number if it is spelled as JSON spells one (so "007" stays text), null if empty. */
 bool io_features_add_cell(io_features *features, const char *field, const char *text);
+
+/* Adds a ring to the shape being gathered. */
+bool io_features_add_box(io_features *features, spf_box box);
 
 /* Returns the new feature, or NULL. */
 io_feature *io_features_end(io_features *features);

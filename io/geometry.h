@@ -4,7 +4,17 @@
 
 #include "io/memory.h"
 
+#include <math.h>
 #include <spanfill/shape.h>
+
+#define IO_EMPTY_BOX ((spf_box){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+static inline spf_box io_box_union(spf_box a, spf_box b) {
+    if (b.min_x > b.max_x)
+        return a;
+    return (spf_box){fmin(a.min_x, b.min_x), fmin(a.min_y, b.min_y), fmax(a.max_x, b.max_x),
+                     fmax(a.max_y, b.max_y)};
+}
 
 /* The zero value is empty. Each function that returns false has run out of memory. */
 typedef struct io_geometry {

@@ -115,3 +115,14 @@ char *io_to_utf8(const char *encoding, const char *bytes, size_t size, size_t *c
     *converted_size = (size_t)(to - text);
     return text;
 }
+
+bool io_is_utf8(const char *bytes, size_t size) {
+    for (; size && !(*bytes & 0x80); size--)
+        bytes++;
+    if (!size)
+        return true;
+    char *text = io_to_utf8("UTF-8", bytes, size, &size);
+    bool valid = text != NULL;
+    free(text);
+    return valid;
+}

@@ -30,4 +30,6 @@ const char *io_base_name(const char *path);
 /* Text in an encoding that iconv knows, as UTF-8 from malloc. NULL, with errno set, if it is not that. */
 char *io_to_utf8(const char *encoding, const char *bytes, size_t size, size_t *converted_size);
 
+bool io_is_utf8(const char *bytes, size_t size);
+
 #endif

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POOL_PAGE_SIZE = 1 << 16 };
+/* The first page is small, since many pools hold only a few strings. */
+enum { FIRST_PAGE_SIZE = 512, LATER_PAGE_SIZE = 1 << 14 };
 
 struct io_pool_page {
     struct io_pool_page *previous;
@@ -38,7 +39,7 @@ bool io_bytes_add(io_bytes *bytes, const void *data, size_t size) {
 void *io_pool_take(io_pool *pool, size_t size) {
     size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (!pool->page || size > pool->left) {
-        size_t space = size > POOL_PAGE_SIZE ? size : POOL_PAGE_SIZE;
+        size_t usual = pool->page ? LATER_PAGE_SIZE : FIRST_PAGE_SIZE, space = size > usual ? size : usual;
         struct io_pool_page *page = malloc(sizeof *page + space);
         if (!page)
             return NULL;
@@ -57,6 +58,15 @@ char *io_pool_copy(io_pool *pool, const void *data, size_t size) {
         memcpy(copy, data, size);
     copy[size] = '\0';
     return copy;
+}
+
+void io_pool_adopt(io_pool *pool, io_pool *other) {
+    struct io_pool_page **end = &other->page;
+    while (*end)
+        end = &(*end)->previous;
+    *end = pool->page;
+    *pool = (io_pool){other->page};
+    *other = (io_pool){0};
 }
 
 void io_pool_free(io_pool *pool) {

@@ -39,6 +39,9 @@ void *io_pool_take(io_pool *pool, size_t size);
 /* A copy with a NUL after it. */
 char *io_pool_copy(io_pool *pool, const void *data, size_t size);
 
+/* Moves every block of `other` to `pool`, and leaves it empty. */
+void io_pool_adopt(io_pool *pool, io_pool *other);
+
 void io_pool_free(io_pool *pool);
 
 #endif

@@ -1,5 +1,7 @@
 #include "io/png/filter.h"
 
+#include "io/alpha.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,20 +30,6 @@ static bool is_shaded(const io_layout *layout, const uint8_t *rows, size_t row_c
     return gentle > sharp && gentle > SAMPLES / 32;
 }
 
-static void unpremultiply_pixels(uint8_t *pixel, size_t count) {
-    for (; count--; pixel += 4) {
-        uint32_t alpha = pixel[3];
-        if (alpha == 0 || alpha == 255)
-            continue;
-        /* One division serves all three channels, and rounds as three would. */
-        uint64_t inverse = ((255U << 24) + alpha - 1) / alpha;
-        for (int channel = 0; channel < 3; channel++) {
-            uint64_t straight = (pixel[channel] * inverse + (1U << 23)) >> 24;
-            pixel[channel] = straight < 255 ? (uint8_t)straight : 255;
-        }
-    }
-}
-
 /* Nearly every block is opaque or clear throughout, and needs only the copy. */
 static void unpremultiply(const uint8_t *restrict row, size_t width, uint8_t *restrict out) {
     typedef uint32_t pixels __attribute__((vector_size(16), aligned(1), may_alias));
@@ -57,10 +45,10 @@ static void unpremultiply(const uint8_t *restrict row, size_t width, uint8_t *re
         }
         halves any = (halves)(partial >> 25);
         if (any[0] | any[1])
-            unpremultiply_pixels(out + 4 * x, BLOCK_PIXELS);
+            io_unpremultiply(out + 4 * x, BLOCK_PIXELS);
     }
     memcpy(out + 4 * x, row + 4 * x, 4 * (width - x));
-    unpremultiply_pixels(out + 4 * x, width - x);
+    io_unpremultiply(out + 4 * x, width - x);
 }
 
 static void convert_row(const io_layout *layout, const uint8_t *restrict row, uint8_t *restrict out) {

@@ -1,0 +1,52 @@
+/* What the readers of the JSON formats share. */
+#ifndef IO_VECTOR_JSON_READER_H
+#define IO_VECTOR_JSON_READER_H
+
+#include "io/json.h"
+#include "io/vector.h"
+
+typedef struct json_reader {
+    const io_input *input;
+    io_features *features;
+    io_error *error;
+    io_bytes scratch;
+    io_names keys; /* COCO's image ids in the order of `images`, or QuPath's classes in that of `classes`. */
+    bool states_crs; /* GeoJSON has a "crs" member, even if null or unknown. */
+    bool complete;   /* An annotation file has been read, and nothing may follow it. */
+} json_reader;
+
+/* Fails at the node's line and column. */
+IO_PRINTF(3) bool json_fail(const json_reader *reader, const json_node *node, const char *format, ...);
+
+/* Passes `enough` on, and fails if it is false. */
+bool json_check_memory(const json_reader *reader, bool enough);
+
+/* A string's text, or else the node as written. It holds until the next call. NULL after a failure. */
+const char *json_text(json_reader *reader, const json_node *node);
+
+bool json_add_value(json_reader *reader, const char *field, const json_node *value);
+
+/* Reads [x, y], and ignores more numbers. */
+bool json_read_point(const json_reader *reader, const json_node *node, spf_point *point);
+
+/* Adds an array of such points as a ring. */
+bool json_add_ring(const json_reader *reader, const json_node *ring);
+
+/* Reads an image's sides, each of which is 0 if its node is NULL. */
+bool json_read_size(const json_reader *reader, const json_node *width, const json_node *height,
+                    io_image *image);
+
+/* A feature, a geometry, or a collection of either. */
+bool geojson_read(json_reader *reader, const json_node *object);
+
+/* Decides what the coordinates mean, once all are known. */
+void geojson_finish(const json_reader *reader);
+
+bool labelme_read(json_reader *reader, const json_node *root);
+
+bool coco_read_annotation(json_reader *reader, const json_node *annotation);
+
+/* Reads the images and categories. `root` may also be a list of results, or one bare run-length mask. */
+bool coco_finish(json_reader *reader, const json_node *root);
+
+#endif
