@@ -1,0 +1,17 @@
+/* What we make of a TIFF's tags: its place, its keys, and how its samples are laid out. */
+#include "io/tiff.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    io_input input;
+    io_error error;
+    if (!io_input_copy(&input, "input", data, size, &error))
+        return 0;
+    io_layout layout;
+    io_pool pool = {0};
+    free(io_tiff_read(&input, &layout, &pool, &error));
+    io_pool_free(&pool);
+    io_input_free(&input);
+    return 0;
+}
