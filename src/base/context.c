@@ -41,7 +41,7 @@ spf_status spf_context_create(const spf_context_options *options, spf_context **
                           .arena = empty,
                           .threads = threads};
     for (int i = 0; i < threads; i++)
-        made->workers[i] = (spf_worker){.scratch = empty, .results = empty, .zeroed = empty};
+        made->workers[i] = (spf_worker){.scratch = empty, .results = empty, .zeroed.arena = empty};
     *context = made;
     return SPF_OK;
 }
@@ -53,7 +53,7 @@ void spf_context_destroy(spf_context *context) {
     for (int i = 0; i < context->threads; i++) {
         spf_arena_free(&context->workers[i].scratch);
         spf_arena_free(&context->workers[i].results);
-        spf_arena_free(&context->workers[i].zeroed);
+        spf_arena_free(&context->workers[i].zeroed.arena);
     }
     spf_arena_free(&context->arena);
     context->allocator.release(context->allocator.user, context);

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/status.h"
+#include "base/zeroed.h"
 
 typedef struct spf_pool spf_pool;
 
@@ -10,8 +11,7 @@ typedef struct spf_pool spf_pool;
 typedef struct spf_worker {
     spf_arena scratch; /* For the task in hand, which restores it. */
     spf_arena results; /* For what a task leaves to a later stage of the same call. */
-    /* Zero between uses, so that the rasterizer never clears it. */
-    spf_arena zeroed;
+    spf_zeroed zeroed;
     char padding[64];
 } spf_worker;
 

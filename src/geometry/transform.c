@@ -1,6 +1,12 @@
-#include <spanfill/shape.h>
+#include "geometry/transform.h"
 
-#include <math.h>
+spf_status spf_transform_check(const spf_transform *transform) {
+    bool finite =
+        !transform || (isfinite(transform->xx) && isfinite(transform->xy) && isfinite(transform->dx) &&
+                       isfinite(transform->yx) && isfinite(transform->yy) && isfinite(transform->dy) &&
+                       isfinite(transform->origin.x) && isfinite(transform->origin.y));
+    return finite ? SPF_OK : SPF_ERROR_NOT_FINITE;
+}
 
 spf_transform spf_transform_identity(void) {
     return (spf_transform){.xx = 1, .yy = 1};
@@ -13,9 +19,7 @@ spf_transform spf_transform_from_bounds(spf_box bounds, double width, double hei
 }
 
 spf_point spf_transform_point(spf_transform transform, spf_point point) {
-    double x = point.x - transform.origin.x, y = point.y - transform.origin.y;
-    return (spf_point){transform.xx * x + transform.xy * y + transform.dx,
-                       transform.yx * x + transform.yy * y + transform.dy};
+    return spf_transformed(&transform, point);
 }
 
 spf_transform spf_transform_then(spf_transform first, spf_transform second) {

@@ -1,34 +1,11 @@
-#include "base/simd.h"
+#include "pixel/blend.h"
 #include "pixel/layer.h"
-
-/* a * b / 255, rounded, for bytes held in 16 bits. */
-INLINE vh multiply(vh a, vh b) {
-    vh product = a * b + 128;
-    return (product + (product >> 8)) >> 8;
-}
-
-INLINE vh both_halves(vu value) {
-    return (vh)(value | value << 16);
-}
-
-INLINE vu scale(vu pixels, vh factor) {
-    return (vu)(multiply((vh)pixels & 255, factor) | multiply((vh)pixels >> 8, factor) << 8);
-}
-
-/* Lanes past `count` hold 0. */
-INLINE vu widen(const uint8_t *bytes, int32_t count) {
-    typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
-    lane_bytes narrow = {0};
-    memcpy(&narrow, bytes, (size_t)count);
-    return __builtin_convertvector(narrow, vu);
-}
 
 INLINE vi over(vi below, vi above, const uint8_t *mask, uint8_t opacity, int32_t count) {
     vh factor = (vh){0} + opacity;
     if (mask)
         factor = multiply(factor, both_halves(widen(mask, count)));
-    vu source = scale((vu)above, factor);
-    return (vi)(source + scale((vu)below, both_halves(~source >> 24)));
+    return (vi)source_over(scale((vu)above, factor), (vu)below);
 }
 
 static void composite_colors(uint8_t *row, const uint8_t *layer, const uint8_t *mask, uint8_t opacity,

@@ -1,0 +1,206 @@
+#include "pixel/number.h"
+#include "pixel/stamp.h"
+#include "raster/mask/mask.h"
+#include "raster/mask/visible.h"
+
+#include <string.h>
+
+typedef struct burning {
+    spf_image image;
+    spf_burn_options options;
+    const spf_stamp_kernels *kernels;
+} burning;
+
+static double value_of(const burning *b, size_t shape) {
+    return b->options.values ? b->options.values[shape] : 1;
+}
+
+static spf_stamp stamp_of(const burning *b, double value) {
+    union {
+        uint8_t bytes;
+        uint16_t shorts;
+        uint32_t words;
+        float floats;
+        double doubles;
+        uint64_t all;
+    } pixel = {.all = 0};
+    spf_store_number(b->image.format, &pixel, 0, value);
+    spf_stamp stamp = {&b->image, spf_format_size(b->image.format), pixel.all};
+    for (size_t size = stamp.pixel_size; size < sizeof stamp.pattern; size *= 2)
+        stamp.pattern |= stamp.pattern << 8 * size;
+    return stamp;
+}
+
+/* One shape after another */
+
+typedef struct merging {
+    spf_span_sink sink;
+    const burning *burning;
+    const spf_band *band;
+    const spf_placed *shape;
+    /* For each pixel of the band, whether it holds what a shape left. NULL where the background counts. */
+    uint8_t *burned;
+} merging;
+
+static inline __attribute__((always_inline)) bool merge_run(spf_format format, spf_merge merge, void *pixels,
+                                                            uint8_t *burned, size_t count, double value) {
+    bool fits = true;
+    for (size_t i = 0; i < count; i++) {
+        double old = spf_load_number(format, pixels, i);
+        double merged = merge == SPF_MERGE_ADD   ? old + value
+                        : merge == SPF_MERGE_MAX ? SPF_MAX(old, value)
+                                                 : SPF_MIN(old, value);
+        fits &= spf_store_number(format, pixels, i, !burned || burned[i] ? merged : value);
+        if (format == SPF_FLOAT32 || format == SPF_FLOAT64)
+            fits &= !isinf(spf_load_number(format, pixels, i)) || isinf(old) || isinf(value);
+    }
+    if (burned)
+        memset(burned, 1, count);
+    return fits;
+}
+
+static bool merge_span(const merging *m, const spf_span *span, double value) {
+    const spf_image *image = &m->burning->image;
+    spf_window window = m->band->window;
+    spf_merge merge = m->burning->options.merge;
+    uint8_t *pixels =
+        spf_image_row(image, span->y) + (size_t)(span->x0 - image->x) * spf_format_size(image->format);
+    uint8_t *burned =
+        m->burned ? m->burned + (size_t)(span->y - window.y) * (size_t)window.width + (span->x0 - window.x)
+                  : NULL;
+    size_t count = (size_t)(span->x1 - span->x0);
+    switch (image->format) {
+    case SPF_UINT16:
+        return merge_run(SPF_UINT16, merge, pixels, burned, count, value);
+    case SPF_UINT32:
+        return merge_run(SPF_UINT32, merge, pixels, burned, count, value);
+    case SPF_INT32:
+        return merge_run(SPF_INT32, merge, pixels, burned, count, value);
+    case SPF_FLOAT32:
+        return merge_run(SPF_FLOAT32, merge, pixels, burned, count, value);
+    case SPF_FLOAT64:
+        return merge_run(SPF_FLOAT64, merge, pixels, burned, count, value);
+    default:
+        return merge_run(SPF_UINT8, merge, pixels, burned, count, value);
+    }
+}
+
+static spf_status merge_spans(spf_span_sink *sink) {
+    const merging *m = (const merging *)sink;
+    const burning *b = m->burning;
+    double value = value_of(b, m->shape->index);
+    spf_mark_reached(m->band->batch, m->shape);
+    if (b->options.merge == SPF_MERGE_REPLACE) {
+        spf_stamp stamp = stamp_of(b, value);
+        b->kernels->stamp_spans(&stamp, sink->spans, sink->count);
+        return SPF_OK;
+    }
+    for (size_t i = 0; i < sink->count; i++)
+        if (!merge_span(m, &sink->spans[i], value * sink->spans[i].coverage))
+            return SPF_ERROR_RANGE;
+    return SPF_OK;
+}
+
+static spf_status burn_shape(void *user, const spf_band *band, const spf_placed *placed) {
+    merging *m = user;
+    const burning *b = m->burning;
+    m->shape = placed;
+    if (b->options.pixels != SPF_PIXELS_CENTER || b->options.merge != SPF_MERGE_REPLACE)
+        return spf_placed_spans(band, placed, b->options.pixels, &m->sink);
+    spf_bitmap bitmap;
+    spf_stamp stamp = stamp_of(b, value_of(b, placed->index));
+    SPF_TRY(spf_placed_bitmap(band, placed, &bitmap));
+    if (b->kernels->stamp_bitmap(&stamp, &bitmap))
+        spf_mark_reached(band->batch, placed);
+    return SPF_OK;
+}
+
+static spf_status burn_band(void *user, spf_band *band) {
+    const burning *b = user;
+    merging m;
+    m.sink.flush = merge_spans;
+    m.sink.count = 0;
+    m.burning = b;
+    m.band = band;
+    m.burned = NULL;
+    spf_merge merge = b->options.merge;
+    if (merge == SPF_MERGE_ADD ? b->options.background_is_nodata : merge != SPF_MERGE_REPLACE) {
+        m.burned = spf_arena_take_zeroed(&band->worker->scratch, (size_t)band->window.height,
+                                         (size_t)band->window.width);
+        if (!m.burned)
+            return SPF_ERROR_MEMORY;
+    }
+    return spf_run_shapes(band, burn_shape, &m);
+}
+
+/* Fractions that replace each other */
+
+static spf_status burn_whole_pixels(void *user, size_t shape, spf_span span) {
+    const burning *b = user;
+    spf_stamp stamp = stamp_of(b, value_of(b, shape));
+    b->kernels->stamp_spans(&stamp, &span, 1);
+    return SPF_OK;
+}
+
+static spf_status burn_shared_pixel(void *user, int32_t x, int32_t y, const spf_share_of_pixel *shares,
+                                    size_t count, double total) {
+    const burning *b = user;
+    double first = value_of(b, shares[0].shape), sum = 0;
+    bool one_value = true;
+    for (size_t i = 0; i < count; i++) {
+        sum += value_of(b, shares[i].shape) * shares[i].area;
+        one_value &= value_of(b, shares[i].shape) == first;
+    }
+    /* Neighbours with one value leave exactly that value along their border. */
+    sum = one_value ? first * total : sum;
+    void *row = spf_image_row(&b->image, y);
+    size_t at = (size_t)(x - b->image.x);
+    if (total < 1 && !b->options.background_is_nodata)
+        sum += spf_load_number(b->image.format, row, at) * (1 - total);
+    /* The shares' rounding can carry a mean of values near the type's limit past it. */
+    if (!spf_store_number(b->image.format, row, at, sum))
+        spf_store_number(b->image.format, row, at, first);
+    return SPF_OK;
+}
+
+static spf_status burn_visible_band(void *user, spf_band *band) {
+    return spf_visible_areas(band, &(spf_visible_sink){burn_whole_pixels, burn_shared_pixel, user});
+}
+
+/* With an index, only the shapes that reach the window are looked at, so that a window stays cheap. */
+static spf_status check_values(const burning *b, const spf_batch *batch, const spf_placement *placement) {
+    size_t count = batch->prepared ? placement->count : batch->count;
+    for (size_t i = 0; b->options.values && i < count; i++) {
+        size_t shape = batch->prepared ? placement->shapes[i].index : i;
+        if (!spf_format_holds(b->image.format, b->options.values[shape])) {
+            batch->context->failed_shape = shape;
+            return SPF_ERROR_RANGE;
+        }
+    }
+    return SPF_OK;
+}
+
+spf_status spf_burn(spf_context *context, spf_image image, const spf_shape *shapes, size_t count,
+                    const spf_burn_options *options) {
+    if (!context)
+        return SPF_ERROR_ARGUMENT;
+    spf_context_begin(context);
+    burning b = {image, options ? *options : (spf_burn_options){0}, spf_stamp_kernels_for(context->isa)};
+    SPF_TRY(spf_image_check(&b.image));
+    if (image.format == SPF_RGBA8 || (unsigned)b.options.merge > SPF_MERGE_MIN)
+        return SPF_ERROR_ARGUMENT;
+    spf_batch batch = {context,
+                       shapes,
+                       count,
+                       b.options.transform,
+                       b.options.prepared,
+                       spf_image_window(&image),
+                       .reached = b.options.reached};
+    spf_placement placement;
+    SPF_TRY(spf_batch_for_pixels(&batch, b.options.pixels));
+    SPF_TRY(spf_place_batch(&batch, &placement));
+    SPF_TRY(check_values(&b, &batch, &placement));
+    SPF_TRY(spf_refuse_dense(&batch, &placement));
+    bool by_area = b.options.pixels == SPF_PIXELS_FRACTION && b.options.merge == SPF_MERGE_REPLACE;
+    return spf_run_bands(&batch, &placement, by_area ? burn_visible_band : burn_band, &b);
+}

@@ -1,0 +1,90 @@
+/* A call's shapes, placed on its window and dealt out to bands of rows.
+ *
+ * A band is a window like any other, and no pixel depends on its window, so neither the bands nor the
+ * threads that take them change a bit. */
+#ifndef SPF_RASTER_BATCH_BATCH_H
+#define SPF_RASTER_BATCH_BATCH_H
+
+#include "base/image.h"
+#include "raster/batch/survey.h"
+
+typedef struct spf_batch {
+    spf_context *context;
+    const spf_shape *shapes;
+    size_t count;
+    const spf_transform *transform;
+    const spf_prepared *prepared;
+    spf_window window;
+    bool ask_density;
+    int32_t margin; /* How many pixels beyond its box a shape may claim. */
+    uint8_t *reached;
+} spf_batch;
+
+/* A shape that reaches the window. */
+typedef struct spf_placed {
+    size_t index;
+    const spf_survey *survey;         /* Of a large shape. */
+    int32_t left, top, right, bottom; /* The pixels round all of it, as far as 32 bits go. */
+} spf_placed;
+
+typedef struct spf_placement {
+    spf_placed *shapes; /* In the batch's order. */
+    size_t count;
+    bool any_dense; /* In the whole batch, near the window or not. */
+} spf_placement;
+
+/* Checks the batch, and finds the shapes that reach the window. */
+spf_status spf_place_batch(const spf_batch *batch, spf_placement *placement);
+
+static inline spf_window spf_placed_within(const spf_placed *placed, spf_window window) {
+    int32_t x = SPF_MAX(placed->left, window.x), right = SPF_MIN(placed->right, window.x + window.width);
+    int32_t y = SPF_MAX(placed->top, window.y), bottom = SPF_MIN(placed->bottom, window.y + window.height);
+    return (spf_window){x, y, right > x ? right - x : 0, bottom > y ? bottom - y : 0};
+}
+
+static inline bool spf_placed_is_dense(const spf_placed *placed) {
+    return placed->survey && placed->survey->dense;
+}
+
+static inline void spf_mark_reached(const spf_batch *batch, const spf_placed *placed) {
+    if (batch->reached)
+        __atomic_store_n(&batch->reached[placed->index], 1, __ATOMIC_RELAXED);
+}
+
+/* The most pixels in a band, unless one row has more. Scratch memory follows it. */
+enum { SPF_MOST_BAND_PIXELS = 1 << 21 };
+
+typedef struct spf_band {
+    const spf_batch *batch;
+    spf_worker *worker;
+    spf_window window;
+    const spf_placed *shapes;
+    size_t count;
+    size_t failed_shape;
+} spf_band;
+
+/* The scratch arena is emptied after it. */
+typedef spf_status (*spf_band_task)(void *user, spf_band *band);
+
+/* Runs `task` on each band that has shapes, on the context's threads. */
+spf_status spf_run_bands(const spf_batch *batch, const spf_placement *placement, spf_band_task task,
+                         void *user);
+
+/* The scratch arena is restored after it. */
+typedef spf_status (*spf_shape_task)(void *user, const spf_band *band, const spf_placed *placed);
+
+/* Runs `task` on each of a band's shapes in turn. */
+spf_status spf_run_shapes(spf_band *band, spf_shape_task task, void *user);
+
+/* The part of a placed shape that matters to `window`; see spf_cull(). */
+static inline spf_status spf_shape_near(const spf_band *band, const spf_placed *placed, spf_window window,
+                                        bool with_crossers, spf_shape *near) {
+    const spf_shape *shape = &band->batch->shapes[placed->index];
+    if (placed->survey)
+        return spf_cull(&band->worker->scratch, shape, placed->survey, band->batch->transform, window,
+                        with_crossers, near);
+    *near = *shape;
+    return SPF_OK;
+}
+
+#endif

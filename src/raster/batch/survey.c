@@ -1,0 +1,60 @@
+#include "raster/batch/survey.h"
+
+#include "raster/batch/box_kernels.h"
+#include "raster/batch/density.h"
+
+#include <math.h>
+
+static spf_status measure_chunks(const spf_box_kernels *kernels, const spf_shape *shape, spf_survey *survey) {
+    survey->box = (spf_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t chunk = 0, start = 0; start < shape->point_count; chunk++, start += SPF_CHUNK_POINTS) {
+        size_t count = SPF_MIN(shape->point_count - start, SPF_CHUNK_POINTS);
+        if (!kernels->measure(shape->points + start, count, &survey->chunks[chunk]))
+            return SPF_ERROR_NOT_FINITE;
+        survey->box = spf_box_union(survey->box, survey->chunks[chunk]);
+    }
+    return SPF_OK;
+}
+
+static void reach_to(spf_box *box, spf_point point) {
+    *box = spf_box_union(*box, (spf_box){point.x, point.y, point.x, point.y});
+}
+
+/* The edges that lead out of a chunk: to the next one, or back to the start of their ring. */
+static void add_leaving_edges(const spf_shape *shape, spf_survey *survey) {
+    for (size_t ring = 0; ring < spf_ring_count(shape); ring++) {
+        size_t start = spf_ring_start(shape, ring), end = spf_ring_end(shape, ring);
+        if (start == end)
+            continue;
+        size_t last_chunk = (end - 1) / SPF_CHUNK_POINTS;
+        for (size_t chunk = start / SPF_CHUNK_POINTS; chunk < last_chunk; chunk++)
+            reach_to(&survey->chunks[chunk], shape->points[(chunk + 1) * SPF_CHUNK_POINTS]);
+        reach_to(&survey->chunks[last_chunk], shape->points[start]);
+    }
+}
+
+spf_status spf_survey_shape(const spf_surveyor *surveyor, const spf_shape *shape, spf_box *box,
+                            const spf_survey **survey) {
+    const spf_box_kernels *kernels = spf_box_kernels_for(surveyor->isa);
+    *survey = NULL;
+    SPF_TRY(spf_shape_check_layout(shape));
+    if (!shape->point_count) {
+        *box = spf_shape_box(shape);
+        return SPF_OK;
+    }
+    if (shape->point_count < SPF_LARGE_SHAPE)
+        return kernels->measure(shape->points, shape->point_count, box) ? SPF_OK : SPF_ERROR_NOT_FINITE;
+
+    spf_survey *made =
+        spf_arena_take(surveyor->results, 1, sizeof *made + spf_chunk_count(shape) * sizeof(spf_box));
+    if (!made)
+        return SPF_ERROR_MEMORY;
+    SPF_TRY(measure_chunks(kernels, shape, made));
+    add_leaving_edges(shape, made);
+    made->dense = false;
+    if (surveyor->ask_density)
+        SPF_TRY(spf_judge_density(surveyor->scratch, surveyor->isa, shape, made, &made->dense));
+    *box = made->box;
+    *survey = made;
+    return SPF_OK;
+}

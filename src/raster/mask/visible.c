@@ -1,0 +1,184 @@
+#include "raster/mask/visible.h"
+
+#include "base/sort.h"
+#include "raster/mask/area.h"
+#include "raster/mask/mask.h"
+
+#include <string.h>
+
+/* Coverage comes as floats, whose sum over a full pixel can miss 1 by this much. */
+#define ROUNDING_OF_SHARES 0x1p-23
+
+/* A piece is on the lists of the shapes at both its sides. */
+typedef struct border border;
+struct border {
+    spf_piece piece;
+    border *next[2];
+};
+
+typedef struct visibility {
+    spf_span_sink spans; /* Of `shape`. */
+    const spf_band *band;
+    const spf_visible_sink *sink;
+    const spf_placed *shape;
+    border **borders; /* For each of the band's shapes. */
+    SPF_LIST(spf_share_of_pixel) shares;
+    SPF_LIST(spf_keyed) places; /* Of the shares, counted in pixels through the band. */
+} visibility;
+
+static spf_status keep_piece(void *user, const spf_piece *piece) {
+    const visibility *v = user;
+    border *kept = SPF_NEW(&v->band->worker->scratch, border, 1);
+    if (!kept)
+        return SPF_ERROR_MEMORY;
+    kept->piece = *piece;
+    for (int side = 0; side < 2; side++) {
+        int32_t shape = side ? piece->right : piece->left;
+        if (shape != SPF_NO_OUTLINE) {
+            kept->next[side] = v->borders[shape];
+            v->borders[shape] = kept;
+        }
+    }
+    return SPF_OK;
+}
+
+static spf_status find_borders(visibility *v) {
+    const spf_band *band = v->band;
+    spf_arena *scratch = &band->worker->scratch;
+    spf_outline *outlines = SPF_NEW(scratch, spf_outline, band->count);
+    v->borders = SPF_NEW_ZEROED(scratch, border *, band->count);
+    if (!outlines || !v->borders)
+        return SPF_ERROR_MEMORY;
+    for (size_t i = 0; i < band->count; i++)
+        SPF_TRY(spf_placed_outline(band, &band->shapes[i], &outlines[i]));
+    return spf_sweep(scratch,
+                     &(spf_sweep_job){.outlines = outlines,
+                                      .count = band->count,
+                                      .top = band->window.y * SPF_GRID_PIXEL,
+                                      .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
+                                      .take = keep_piece,
+                                      .user = v});
+}
+
+static spf_status take_spans(spf_span_sink *spans) {
+    visibility *v = (visibility *)spans;
+    spf_window window = v->band->window;
+    spf_arena *scratch = &v->band->worker->scratch;
+    spf_mark_reached(v->band->batch, v->shape);
+    for (const spf_span *span = spans->spans; span < spans->spans + spans->count; span++) {
+        if (span->coverage == 1) {
+            SPF_TRY(v->sink->whole(v->sink->user, v->shape->index, *span));
+            continue;
+        }
+        if (!SPF_RESERVE(scratch, v->shares, 1) || !SPF_RESERVE(scratch, v->places, span->x1 - span->x0))
+            return SPF_ERROR_MEMORY;
+        int64_t row_start = (int64_t)(span->y - window.y) << 32;
+        for (int32_t x = span->x0; x < span->x1; x++)
+            v->places.items[v->places.count++] = (spf_keyed){row_start + (x - window.x), v->shares.count};
+        v->shares.items[v->shares.count++] = (spf_share_of_pixel){v->shape->index, span->coverage};
+    }
+    return SPF_OK;
+}
+
+static spf_status measure_shape(visibility *v, int32_t shape) {
+    spf_areas areas;
+    SPF_TRY(spf_areas_begin(&areas, &v->band->worker->zeroed, spf_placed_within(v->shape, v->band->window)));
+    for (const border *each = v->borders[shape]; each; each = each->next[each->piece.right == shape])
+        spf_areas_add(&areas, &each->piece, each->piece.right == shape ? 1 : -1);
+    SPF_TRY(spf_areas_finish(&areas, SPF_PIXELS_FRACTION, &v->spans));
+    return spf_flush_spans(&v->spans);
+}
+
+static spf_status stop_at_first_span(spf_span_sink *spans) {
+    (void)spans;
+    return SPF_STOPPED;
+}
+
+/* A shape that others hide has still reached its pixels. */
+static spf_status mark_if_hidden(const spf_band *band, const spf_placed *shape) {
+    const uint8_t *reached = band->batch->reached;
+    if (!reached || __atomic_load_n(&reached[shape->index], __ATOMIC_RELAXED))
+        return SPF_OK;
+    spf_arena_mark mark = spf_arena_save(&band->worker->scratch);
+    spf_status status =
+        spf_placed_spans(band, shape, SPF_PIXELS_TOUCHED, &(spf_span_sink){.flush = stop_at_first_span});
+    spf_arena_restore(&band->worker->scratch, mark);
+    if (status != SPF_STOPPED)
+        return status;
+    spf_mark_reached(band->batch, shape);
+    return SPF_OK;
+}
+
+static spf_status report_shared_pixels(const visibility *v) {
+    spf_arena *scratch = &v->band->worker->scratch;
+    SPF_TRY(spf_sort_keyed(scratch, v->places.items, v->places.count));
+    spf_share_of_pixel *shares = SPF_NEW(scratch, spf_share_of_pixel, v->band->count);
+    if (!shares)
+        return SPF_ERROR_MEMORY;
+    for (size_t at = 0; at < v->places.count;) {
+        int64_t place = v->places.items[at].key;
+        size_t count = 0;
+        double total = 0;
+        for (; at < v->places.count && v->places.items[at].key == place; at++) {
+            shares[count] = v->shares.items[v->places.items[at].index];
+            total += shares[count++].area;
+        }
+        SPF_TRY(v->sink->shared(v->sink->user, v->band->window.x + (int32_t)place,
+                                v->band->window.y + (int32_t)(place >> 32), shares, count,
+                                total > 1 - ROUNDING_OF_SHARES ? 1 : total));
+    }
+    return SPF_OK;
+}
+
+spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink) {
+    visibility v = {.spans.flush = take_spans, .band = band, .sink = sink};
+    SPF_TRY(find_borders(&v));
+    for (size_t shape = 0; shape < band->count; shape++) {
+        v.shape = &band->shapes[shape];
+        if (v.borders[shape])
+            SPF_TRY(measure_shape(&v, (int32_t)shape));
+        SPF_TRY(mark_if_hidden(band, v.shape));
+    }
+    return report_shared_pixels(&v);
+}
+
+typedef struct unhidden {
+    spf_span_sink spans; /* Of `shape`. */
+    const spf_band *band;
+    const spf_visible_sink *sink;
+    const spf_placed *shape;
+    uint8_t *taken; /* For each pixel of the band. */
+} unhidden;
+
+static spf_status take_free_pixels(spf_span_sink *spans) {
+    const unhidden *u = (const unhidden *)spans;
+    spf_window window = u->band->window;
+    spf_mark_reached(u->band->batch, u->shape);
+    for (const spf_span *span = spans->spans; span < spans->spans + spans->count; span++) {
+        uint8_t *row = u->taken + (size_t)(span->y - window.y) * (size_t)window.width;
+        uint8_t *at = row + (span->x0 - window.x), *end = row + (span->x1 - window.x);
+        while ((at = memchr(at, 0, (size_t)(end - at)))) {
+            uint8_t *hidden = memchr(at, 1, (size_t)(end - at));
+            hidden = hidden ? hidden : end;
+            spf_span part = {span->y, window.x + (int32_t)(at - row), window.x + (int32_t)(hidden - row), 1};
+            SPF_TRY(u->sink->whole(u->sink->user, u->shape->index, part));
+            memset(at, 1, (size_t)(hidden - at));
+        }
+    }
+    return SPF_OK;
+}
+
+spf_status spf_visible_centres(const spf_band *band, const spf_visible_sink *sink) {
+    spf_arena *scratch = &band->worker->scratch;
+    unhidden u = {.spans.flush = take_free_pixels, .band = band, .sink = sink};
+    u.taken = spf_arena_take_zeroed(scratch, (size_t)band->window.height, (size_t)band->window.width);
+    if (!u.taken)
+        return SPF_ERROR_MEMORY;
+    spf_arena_mark mark = spf_arena_save(scratch);
+    for (size_t i = band->count; i--;) {
+        u.shape = &band->shapes[i];
+        SPF_TRY(spf_placed_spans(band, u.shape, SPF_PIXELS_CENTER, &u.spans));
+        spf_arena_restore(scratch, mark);
+    }
+    return SPF_OK;
+}

@@ -1,0 +1,30 @@
+/* Where each of a band's shapes is the topmost, by area. */
+#ifndef SPF_RASTER_MASK_VISIBLE_H
+#define SPF_RASTER_MASK_VISIBLE_H
+
+#include "raster/batch/batch.h"
+#include "raster/spans.h"
+
+/* The part of a pixel where one shape shows. */
+typedef struct spf_share_of_pixel {
+    size_t shape; /* In the batch. */
+    double area;
+} spf_share_of_pixel;
+
+/* No pixel is reported twice. */
+typedef struct spf_visible_sink {
+    /* Pixels that one shape has to itself. */
+    spf_status (*whole)(void *user, size_t shape, spf_span span);
+    /* A pixel that is shared with other shapes or the background. The shares are in the batch's order, and
+     * `total` is their sum: exactly 1 if nothing shows through. */
+    spf_status (*shared)(void *user, int32_t x, int32_t y, const spf_share_of_pixel *shares, size_t count,
+                         double total);
+    void *user;
+} spf_visible_sink;
+
+spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink);
+
+/* The same by the rule of centres, under which no pixel is shared. */
+spf_status spf_visible_centres(const spf_band *band, const spf_visible_sink *sink);
+
+#endif
