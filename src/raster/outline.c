@@ -20,7 +20,7 @@ spf_status spf_outline_snap(spf_arena *arena, const spf_shape *shape, const spf_
     return SPF_OK;
 }
 
-spf_status spf_snap(spf_context *context, const spf_shape *shape, const spf_transform *transform,
+spf_status spf_shape_snap(spf_context *context, const spf_shape *shape, const spf_transform *transform,
                     spf_shape *snapped) {
     if (!context || !shape || !snapped)
         return SPF_ERROR_ARGUMENT;

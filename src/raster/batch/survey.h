@@ -3,6 +3,7 @@
 #define SPF_RASTER_BATCH_SURVEY_H
 
 #include "base/context.h"
+#include "base/image.h"
 #include "geometry/shape.h"
 
 enum { SPF_LARGE_SHAPE = 512, SPF_CHUNK_POINTS = 64 };

@@ -24,6 +24,11 @@ INLINE void add_to(int32_t *cells, vi value) {
     vi_store(cells, (vi)((vu)vi_load(cells) + (vu)value));
 }
 
+INLINE void mark(uint8_t *marks, uint32_t first_cell, uint32_t last_cell) {
+    marks[first_cell / SPF_CELL_BLOCK] = MARK;
+    marks[last_cell / SPF_CELL_BLOCK] = MARK;
+}
+
 /* `row` is here a position in the cells, and xa < xb. Coverage rises along a parabola in the first and last
  * pixels, and in a straight line between them. */
 INLINE void add_wide_slices(const spf_cells *into, const slices *wide, int32_t count, bool marked) {
@@ -48,7 +53,7 @@ INLINE void add_wide_slices(const spf_cells *into, const slices *wide, int32_t c
             add_to(c.cells + at,
                    vi_keep(mask_first(c.window.width - column), area - vi_shift_in(before, area)));
             if (marked)
-                c.marks[at / SPF_CELL_BLOCK] = c.marks[(at + LANES - 1) / SPF_CELL_BLOCK] = MARK;
+                mark(c.marks, at, at + LANES - 1);
             before = area;
             column += LANES;
         } while (column <= last);
@@ -102,7 +107,7 @@ INLINE void add_slices(const spf_cells *into, const slices *queue, int32_t count
             sum += changes[i + quad_of_lane(lane)];
             memcpy(c.cells + at, &sum, sizeof sum);
             if (marked)
-                c.marks[at / SPF_CELL_BLOCK] = c.marks[(at + NARROW_COLUMNS) / SPF_CELL_BLOCK] = MARK;
+                mark(c.marks, at, at + NARROW_COLUMNS);
         }
     }
     add_wide_slices(into, &wide, wide_count, marked);
