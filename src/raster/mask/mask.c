@@ -51,12 +51,13 @@ static spf_status emit_spans(const spf_band *band, const spf_placed *placed, spf
     spf_areas areas;
     SPF_TRY(spf_placed_outline(band, placed, &outline));
     SPF_TRY(spf_areas_begin(&areas, &band->worker->zeroed, window));
-    SPF_TRY(spf_sweep(scratch, &(spf_sweep_job){.outlines = &outline,
-                                                .count = 1,
-                                                .top = window.y * SPF_GRID_PIXEL,
-                                                .bottom = (window.y + window.height) * SPF_GRID_PIXEL,
-                                                .take = add_piece,
-                                                .user = &areas}));
+    SPF_TRY(
+        spf_sweep_boundaries(scratch, &(spf_sweep_job){.outlines = &outline,
+                                                       .count = 1,
+                                                       .top = window.y * SPF_GRID_PIXEL,
+                                                       .bottom = (window.y + window.height) * SPF_GRID_PIXEL,
+                                                       .take = add_piece,
+                                                       .user = &areas}));
     return spf_areas_finish(&areas, pixels, sink);
 }
 

@@ -51,13 +51,13 @@ static spf_status find_borders(visibility *v) {
         return SPF_ERROR_MEMORY;
     for (size_t i = 0; i < band->count; i++)
         SPF_TRY(spf_placed_outline(band, &band->shapes[i], &outlines[i]));
-    return spf_sweep(scratch,
-                     &(spf_sweep_job){.outlines = outlines,
-                                      .count = band->count,
-                                      .top = band->window.y * SPF_GRID_PIXEL,
-                                      .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
-                                      .take = keep_piece,
-                                      .user = v});
+    return spf_sweep_boundaries(
+        scratch, &(spf_sweep_job){.outlines = outlines,
+                                  .count = band->count,
+                                  .top = band->window.y * SPF_GRID_PIXEL,
+                                  .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
+                                  .take = keep_piece,
+                                  .user = v});
 }
 
 static spf_status take_spans(spf_span_sink *spans) {

@@ -62,14 +62,14 @@ static spf_status add_by_sweeping(spf_arena *arena, const spf_shape *shape, cons
                            {NULL, compact->slots, compact->ring_ends, compact->ring_count,
                             shape->polygon_ends, shape->polygon_count, shape->rule}};
     const spf_cells *cells = pieces->cells;
-    SPF_TRY(spf_sweep(arena,
-                      &(spf_sweep_job){.outlines = &outline,
-                                       .count = 1,
-                                       .top = (int64_t)cells->top << cells->shift,
-                                       .bottom = (int64_t)(cells->top + cells->window.height) << cells->shift,
-                                       .whole_steps = true,
-                                       .take = add_swept_piece,
-                                       .user = pieces}));
+    SPF_TRY(spf_sweep_boundaries(
+        arena, &(spf_sweep_job){.outlines = &outline,
+                                .count = 1,
+                                .top = (int64_t)cells->top << cells->shift,
+                                .bottom = (int64_t)(cells->top + cells->window.height) << cells->shift,
+                                .whole_steps = true,
+                                .take = add_swept_piece,
+                                .user = pieces}));
     spf_pieces_flush(pieces);
     return SPF_OK;
 }

@@ -371,7 +371,7 @@ static spf_status end_all_pieces(sweep *s) {
     return SPF_OK;
 }
 
-spf_status spf_sweep(spf_arena *arena, const spf_sweep_job *job) {
+spf_status spf_sweep_boundaries(spf_arena *arena, const spf_sweep_job *job) {
     sweep s = {.job = job, .arena = arena, .events.exact = !job->whole_steps, .covers.arena = arena};
     SPF_TRY(spf_collect_edges(arena, job, &s.input));
     for (;;) {

@@ -37,6 +37,6 @@ typedef struct spf_sweep_job {
     void *user;
 } spf_sweep_job;
 
-spf_status spf_sweep(spf_arena *arena, const spf_sweep_job *job);
+spf_status spf_sweep_boundaries(spf_arena *arena, const spf_sweep_job *job);
 
 #endif
