@@ -17,9 +17,13 @@ typedef enum spf_operation { SPF_INTERSECTION, SPF_UNION, SPF_DIFFERENCE, SPF_XO
 enum { SPF_DEFAULT_OVERLAY_LIMIT = 10000000 };
 
 typedef struct spf_overlay_options {
-    /* The most crossings that a call may find, and a twentieth of the most members that layers may list.
-     * More is SPF_ERROR_LIMIT. 0 means SPF_DEFAULT_OVERLAY_LIMIT. */
+    /* The most edges that a result may have beyond the input's; 0 means SPF_DEFAULT_OVERLAY_LIMIT. The
+     * input may have ten times as many crossings, and layers may list ten times as many members. More is
+     * SPF_ERROR_LIMIT. */
     size_t limit;
+    /* Optional: told now and then how far the call has come, from 0 towards 1. */
+    void (*progress)(void *user, double fraction);
+    void *user;
 } spf_overlay_options;
 
 /* A result. It owns its arrays, and may outlive the context that made it. */

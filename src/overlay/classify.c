@@ -58,6 +58,8 @@ static spf_status inspect_event(void *user, const spf_event *event) {
         SPF_TRY(list_strand(inspect, &event->before[i], &doubled));
     if (only_touch(inspect) && !doubled)
         return SPF_OK;
+    if (inspect->crossings.count == SPF_DEFAULT_OVERLAY_LIMIT)
+        return SPF_ERROR_LIMIT;
     if (!SPF_RESERVE(inspect->arena, inspect->crossings, 1))
         return SPF_ERROR_MEMORY;
     inspect->crossings.items[inspect->crossings.count++] = event->point;
@@ -142,8 +144,8 @@ spf_status spf_classify(spf_context *context, const spf_shape *shape, spf_classi
     inspector inspect = {.arena = &context->arena};
     SPF_TRY(spf_graph_add_shapes(&graph, shape, 1, 0, NULL));
     SPF_TRY(number_rings(&inspect, &graph, shape));
-    SPF_TRY(spf_sweep(context, &context->workers[0].scratch, &graph, SPF_DEFAULT_OVERLAY_LIMIT, inspect_event,
-                      &inspect));
+    spf_job job = spf_job_for(context, NULL);
+    SPF_TRY(spf_sweep(&job, &context->workers[0].scratch, &graph, inspect_event, &inspect));
     *result = (spf_classification){
         .kind = kind_of(&inspect, &graph),
         .area = area,

@@ -3,8 +3,6 @@
 #include "geometry/survey.h"
 #include "overlay/resolve.h"
 
-enum { MEMBERS_PER_CROSSING = 20 };
-
 /* One block: this, then the faces, their points, their ring and polygon ends, and their members. */
 typedef struct owned_layers {
     spf_layers layers;
@@ -56,13 +54,13 @@ static void write_faces(const spf_resolution *result, spf_face *face, const spf_
     }
 }
 
-static spf_status make_layers(spf_context *context, const spf_resolution *result, size_t limit,
+static spf_status make_layers(spf_context *context, const spf_resolution *result, uint64_t most_members,
                               spf_layers **layers) {
     const spf_rings *rings = &result->rings;
     uint64_t members = 0;
     for (size_t part = 0; part < result->map.parts.count; part++)
         members += rings->shells[part] != SPF_NONE ? result->map.parts.items[part].depth : 0;
-    if (members > (uint64_t)limit * MEMBERS_PER_CROSSING)
+    if (members > most_members)
         return SPF_ERROR_LIMIT;
 
     uint64_t size = sizeof(owned_layers) + (uint64_t)rings->face_count * (sizeof(spf_face) + sizeof(size_t)) +
@@ -93,8 +91,9 @@ spf_status spf_overlay_layers(spf_context *context, const spf_shape *shapes, siz
     graph.counts_shapes = true;
     SPF_TRY(spf_graph_add_shapes(&graph, shapes, count, 0, NULL));
     spf_resolution result;
-    SPF_TRY(spf_resolve(context, &graph, SPF_LAYERS, spf_overlay_limit(options), &result));
-    return make_layers(context, &result, spf_overlay_limit(options), layers);
+    spf_job job = spf_job_for(context, options);
+    SPF_TRY(spf_resolve(&job, &graph, SPF_LAYERS, &result));
+    return make_layers(context, &result, spf_job_wider_limit(&job), layers);
 }
 
 void spf_layers_destroy(spf_layers *layers) {

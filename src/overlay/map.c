@@ -12,6 +12,7 @@ typedef struct mapper {
     spf_arena *arena;
     spf_map map;
     int subject;
+    size_t most_pieces, most_changes;
 } mapper;
 
 static uint32_t depth_above(const mapper *maker, const spf_strand *strand) {
@@ -37,7 +38,7 @@ static void join_parts(spf_part *parts, uint32_t first, uint32_t second) {
 
 static spf_status reserve(mapper *maker, size_t pieces) {
     spf_map *map = &maker->map;
-    if (map->pieces.count > SPF_MAX_GRAPH_SIZE || map->changes.count > SPF_MAX_GRAPH_SIZE)
+    if (map->pieces.count > maker->most_pieces || map->changes.count > maker->most_changes)
         return SPF_ERROR_LIMIT;
     bool room = SPF_RESERVE(maker->arena, map->points, 1) && SPF_RESERVE(maker->arena, map->pieces, pieces) &&
                 SPF_RESERVE(maker->arena, map->parts, pieces) &&
@@ -192,9 +193,16 @@ static spf_status visit(void *user, const spf_event *event) {
     return SPF_OK;
 }
 
-spf_status spf_map_build(const spf_context *context, spf_arena *arena, const spf_graph *graph, int subject,
-                         size_t limit, spf_map *map) {
-    mapper maker = {arena, {.shape_count = subject == SPF_LAYERS ? graph->shape_count : 1}, subject};
+static size_t capped_sum(size_t edges, uint64_t more) {
+    return more < SPF_MAX_GRAPH_SIZE - edges ? edges + (size_t)more : SPF_MAX_GRAPH_SIZE;
+}
+
+spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph, int subject, spf_map *map) {
+    mapper maker = {arena,
+                    {.shape_count = subject == SPF_LAYERS ? graph->shape_count : 1},
+                    subject,
+                    capped_sum(graph->edges.count, job->options.limit),
+                    capped_sum(graph->edges.count, spf_job_wider_limit(job))};
     /* Without crossings this is all the room that it takes. */
     if (!SPF_RESERVE(arena, maker.map.points, graph->points.count + 1) ||
         !SPF_RESERVE(arena, maker.map.pieces, graph->edges.count + 2))
@@ -205,7 +213,7 @@ spf_status spf_map_build(const spf_context *context, spf_arena *arena, const spf
     maker.map.changes.items[RESULT_BEGINS] = (spf_change){0, 1};
     maker.map.changes.count = 2;
 
-    SPF_TRY(spf_sweep(context, arena, graph, limit, visit, &maker));
+    SPF_TRY(spf_sweep(job, arena, graph, visit, &maker));
     spf_part *parts = maker.map.parts.items;
     for (size_t i = 0; i < maker.map.parts.count; i++)
         parts[i].face = parts[parts[i].face].face;

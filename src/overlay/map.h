@@ -2,9 +2,7 @@
 #ifndef SPF_OVERLAY_MAP_H
 #define SPF_OVERLAY_MAP_H
 
-#include <spanfill/overlay.h>
-
-#include "overlay/graph.h"
+#include "overlay/job.h"
 
 /* What a map shows: one of spf_operation, or this. */
 enum { SPF_LAYERS = SPF_XOR + 1 };
@@ -45,8 +43,7 @@ typedef struct spf_map {
     bool rounded;
 } spf_map;
 
-spf_status spf_map_build(const spf_context *context, spf_arena *arena, const spf_graph *graph, int subject,
-                         size_t limit, spf_map *map);
+spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph, int subject, spf_map *map);
 
 /* Fills an empty graph with the outline of each of the map's shapes. */
 spf_status spf_map_outlines(const spf_map *map, spf_graph *graph);

@@ -52,7 +52,8 @@ spf_status spf_overlay(spf_context *context, spf_operation operation, const spf_
     SPF_TRY(spf_graph_add_shapes(&graph, a, a_count, 0, within_b ? &b_box : NULL));
     SPF_TRY(spf_graph_add_shapes(&graph, b, b_count, 1, within_a ? &a_box : NULL));
     spf_resolution result;
-    SPF_TRY(spf_resolve(context, &graph, (int)operation, spf_overlay_limit(options), &result));
+    spf_job job = spf_job_for(context, options);
+    SPF_TRY(spf_resolve(&job, &graph, (int)operation, &result));
     return make_region(context, &result, region);
 }
 

@@ -1,6 +1,5 @@
 /* Relations need no new points, only the gaps that the sweep passes, so nothing is ever rounded. */
 #include <spanfill/geometry.h>
-#include <spanfill/overlay.h>
 
 #include "geometry/survey.h"
 #include "overlay/sweep.h"
@@ -45,8 +44,8 @@ spf_status spf_relate(spf_context *context, const spf_shape *a, size_t a_count, 
         spf_graph graph = {.arena = &context->arena};
         SPF_TRY(spf_graph_add_shapes(&graph, a, a_count, 0, NULL));
         SPF_TRY(spf_graph_add_shapes(&graph, b, b_count, 1, NULL));
-        spf_status status =
-            spf_sweep(context, &context->arena, &graph, SPF_DEFAULT_OVERLAY_LIMIT, look_round, &found);
+        spf_job job = spf_job_for(context, NULL);
+        spf_status status = spf_sweep(&job, &context->arena, &graph, look_round, &found);
         if (status != SPF_OK && found.covers != EVERY_WAY)
             return status;
     }

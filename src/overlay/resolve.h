@@ -19,12 +19,6 @@ typedef struct spf_resolution {
 spf_graph spf_graph_begin(spf_context *context);
 
 /* Uses up the graph. */
-spf_status spf_resolve(spf_context *context, spf_graph *graph, int subject, size_t limit,
-                       spf_resolution *result);
-
-static inline size_t spf_overlay_limit(const spf_overlay_options *options) {
-    size_t limit = options && options->limit ? options->limit : SPF_DEFAULT_OVERLAY_LIMIT;
-    return limit < SPF_MAX_GRAPH_SIZE ? limit : SPF_MAX_GRAPH_SIZE;
-}
+spf_status spf_resolve(spf_job *job, spf_graph *graph, int subject, spf_resolution *result);
 
 #endif

@@ -162,7 +162,7 @@ static spf_status stop_at_diagonals(void *user, const spf_event *event) {
 }
 
 /* An edge that passes through a cell ends there or meets a diagonal of it, so a sweep finds them all. */
-static spf_status find_stops(const spf_context *context, snapper *snap, size_t limit) {
+static spf_status find_stops(spf_job *job, snapper *snap) {
     const spf_graph *graph = snap->graph;
     spf_graph probed = {.arena = snap->arena};
     SPF_TRY(spf_graph_reserve(&probed, graph->points.count + 4 * snap->cells.count,
@@ -181,9 +181,7 @@ static spf_status find_stops(const spf_context *context, snapper *snap, size_t l
         probed.points.items[probed.points.count++] = (spf_point){box.max_x, i % 2 ? box.min_y : box.max_y};
         spf_graph_add_edge(&probed, first, first + 1, 0, 0);
     }
-    /* The diagonals cross each other, and each end of an edge may cross two. */
-    size_t own_crossings = snap->cells.count + 4 * graph->edges.count;
-    return spf_sweep(context, snap->arena, &probed, limit + own_crossings, stop_at_diagonals, snap);
+    return spf_sweep(job, snap->arena, &probed, stop_at_diagonals, snap);
 }
 
 static spf_status reroute(const snapper *snap, spf_graph *graph, spf_snap_target target) {
@@ -203,15 +201,14 @@ static spf_status reroute(const snapper *snap, spf_graph *graph, spf_snap_target
     return SPF_OK;
 }
 
-spf_status spf_snap(const spf_context *context, spf_arena *scratch, spf_graph *graph, spf_snap_target target,
-                    size_t limit) {
+spf_status spf_snap(spf_job *job, spf_arena *scratch, spf_graph *graph, spf_snap_target target) {
     snapper snap = {scratch, graph, choose_step(graph)};
     pull_back_from_infinity(graph, snap.step);
-    SPF_TRY(spf_sweep(context, scratch, graph, limit, heat_cell, &snap));
+    SPF_TRY(spf_sweep(job, scratch, graph, heat_cell, &snap));
     if (!snap.cells.count)
         return SPF_OK;
     merge_cells(&snap);
-    SPF_TRY(find_stops(context, &snap, limit));
+    SPF_TRY(find_stops(job, &snap));
     qsort(snap.stops.items, snap.stops.count, sizeof(stop), compare_stops);
     return reroute(&snap, graph, target);
 }

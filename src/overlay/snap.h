@@ -5,7 +5,7 @@
 #ifndef SPF_OVERLAY_SNAP_H
 #define SPF_OVERLAY_SNAP_H
 
-#include "overlay/graph.h"
+#include "overlay/job.h"
 
 typedef enum spf_snap_target {
     /* A vertex in the cell, so that lone vertices stay where they are. Edges may still cross. */
@@ -15,7 +15,6 @@ typedef enum spf_snap_target {
 } spf_snap_target;
 
 /* Replaces the graph's points and edges. Works in `scratch`, which must not be the graph's arena. */
-spf_status spf_snap(const spf_context *context, spf_arena *scratch, spf_graph *graph, spf_snap_target target,
-                    size_t limit);
+spf_status spf_snap(spf_job *job, spf_arena *scratch, spf_graph *graph, spf_snap_target target);
 
 #endif

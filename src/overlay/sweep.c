@@ -255,8 +255,7 @@ static inline spf_status pass_event(sweeper *sweep) {
     return slot ? pass_bend(sweep, slot) : pass_vertex(sweep);
 }
 
-spf_status spf_sweep(const spf_context *context, spf_arena *arena, const spf_graph *graph, size_t limit,
-                     spf_visitor visit, void *user) {
+spf_status spf_sweep(spf_job *job, spf_arena *arena, const spf_graph *graph, spf_visitor visit, void *user) {
     sweeper sweep = {.arena = arena, .graph = graph};
     SPF_TRY(spf_vertices_sort(arena, graph, &sweep.vertices));
     SPF_TRY(spf_depths_init(&sweep.depths, arena, graph));
@@ -267,13 +266,16 @@ spf_status spf_sweep(const spf_context *context, spf_arena *arena, const spf_gra
 
     sweep.next_vertex = sweep.vertices.items;
     const spf_vertex *end = sweep.vertices.items + sweep.vertices.count;
+    uint64_t most_passes = 2 * spf_job_wider_limit(job);
     for (size_t events = 0; sweep.next_vertex != end; events++) {
         if (events % EVENTS_PER_POLL == 0)
-            SPF_TRY(spf_context_poll(context));
+            SPF_TRY(spf_job_poll(job, (double)(sweep.next_vertex - sweep.vertices.items) /
+                                          (double)sweep.vertices.count));
         SPF_TRY(pass_event(&sweep));
-        if (sweep.passes / 2 > limit)
+        if (sweep.passes > most_passes)
             return SPF_ERROR_LIMIT;
         SPF_TRY(visit(user, &sweep.event));
     }
+    job->sweeps_done++;
     return SPF_OK;
 }

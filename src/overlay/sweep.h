@@ -8,6 +8,7 @@
 #define SPF_OVERLAY_SWEEP_H
 
 #include "overlay/front.h"
+#include "overlay/job.h"
 
 typedef enum spf_event_kind {
     /* One edge gives way to the next, and nothing else is there. The one strand between `below` and
@@ -31,8 +32,7 @@ typedef struct spf_event {
 /* Any status but SPF_OK ends the sweep. */
 typedef spf_status (*spf_visitor)(void *user, const spf_event *event);
 
-/* Visits the events in order. More than `limit` crossings are SPF_ERROR_LIMIT. */
-spf_status spf_sweep(const spf_context *context, spf_arena *arena, const spf_graph *graph, size_t limit,
-                     spf_visitor visit, void *user);
+/* Visits the events in order. */
+spf_status spf_sweep(spf_job *job, spf_arena *arena, const spf_graph *graph, spf_visitor visit, void *user);
 
 #endif

@@ -88,9 +88,9 @@ TEST(too_many_members_are_refused) {
         nested[i] = (spf_shape){points[i], 3};
     }
     spf_layers *layers;
-    assert_status(spf_overlay_layers(context, nested, COUNT, &(spf_overlay_options){250}, &layers),
+    assert_status(spf_overlay_layers(context, nested, COUNT, &(spf_overlay_options){504}, &layers),
                   SPF_ERROR_LIMIT);
-    assert_ok(spf_overlay_layers(context, nested, COUNT, &(spf_overlay_options){253}, &layers));
+    assert_ok(spf_overlay_layers(context, nested, COUNT, &(spf_overlay_options){505}, &layers));
     spf_layers_destroy(layers);
 }
 

@@ -157,11 +157,35 @@ TEST(bad_input_is_named) {
     assert_status(spf_repair(context, NULL, NULL, &region), SPF_ERROR_ARGUMENT);
 }
 
-TEST(too_many_crossings_are_refused) {
-    scene made = star(100, 101); /* It has 101 * 49 crossings. */
+static spf_status repair_within(const spf_shape *shape, size_t limit) {
     spf_region *region;
-    assert_status(spf_repair(context, made.shapes, &(spf_overlay_options){4948}, &region), SPF_ERROR_LIMIT);
-    assert_ok(spf_repair(context, made.shapes, &(spf_overlay_options){4949}, &region));
+    spf_status status = spf_repair(context, shape, &(spf_overlay_options){limit}, &region);
+    spf_region_destroy(region);
+    return status;
+}
+
+TEST(too_many_edges_or_crossings_are_refused) {
+    scene made = star(100, 101); /* It has 4,949 crossings, and each adds two edges. */
+    made.shapes[0].rule = SPF_EVENODD;
+    assert_status(repair_within(made.shapes, 9800), SPF_ERROR_LIMIT);
+    assert_ok(repair_within(made.shapes, 9898));
+    made.shapes[0].rule = SPF_NONZERO;
+    assert_status(repair_within(made.shapes, 494), SPF_ERROR_LIMIT);
+    assert_ok(repair_within(made.shapes, 495));
+    scene_free(&made);
+}
+
+static void note_progress(void *user, double fraction) {
+    assert_true(fraction >= *(double *)user && fraction < 1);
+    *(double *)user = fraction;
+}
+
+TEST(progress_only_grows) {
+    scene made = star(100, 301);
+    double fraction = 0;
+    spf_region *region;
+    assert_ok(spf_repair(context, made.shapes, &(spf_overlay_options){0, note_progress, &fraction}, &region));
+    assert_true(fraction >= 0.5);
     spf_region_destroy(region);
     scene_free(&made);
 }
@@ -218,7 +242,8 @@ int main(void) {
         cmocka_unit_test(pixel_fractions_match_the_reference),
         cmocka_unit_test(any_finite_coordinates_give_valid_results),
         cmocka_unit_test(bad_input_is_named),
-        cmocka_unit_test(too_many_crossings_are_refused),
+        cmocka_unit_test(too_many_edges_or_crossings_are_refused),
+        cmocka_unit_test(progress_only_grows),
         cmocka_unit_test(the_caller_can_stop_it),
         cmocka_unit_test(survives_each_failed_allocation),
     };

@@ -7,6 +7,7 @@
 #include <float.h>
 
 static spf_context *context;
+static spf_job job;
 
 static spf_status count_crossing(void *user, const spf_event *event) {
     *(int *)user += event->kind == SPF_CROSSING;
@@ -17,7 +18,7 @@ static spf_graph snapped(const scene *made, spf_snap_target target) {
     spf_context_begin(context);
     spf_graph graph = spf_graph_begin(context);
     assert_ok(spf_graph_add_shapes(&graph, made->shapes, made->count, 0, NULL));
-    assert_ok(spf_snap(context, &context->arena, &graph, target, SPF_DEFAULT_OVERLAY_LIMIT));
+    assert_ok(spf_snap(&job, &context->arena, &graph, target));
     return graph;
 }
 
@@ -39,8 +40,7 @@ TEST(centres_leave_no_crossing) {
             made.points[i] = (spf_point){made.points[i].x * scale, made.points[i].y * scale};
         spf_graph graph = snapped(&made, SPF_SNAP_TO_CENTRES);
         int crossings = 0;
-        assert_ok(spf_sweep(context, &context->arena, &graph, SPF_DEFAULT_OVERLAY_LIMIT, count_crossing,
-                            &crossings));
+        assert_ok(spf_sweep(&job, &context->arena, &graph, count_crossing, &crossings));
         assert_int_equal(crossings, 0);
         scene_free(&made);
     }
@@ -75,6 +75,7 @@ int main(void) {
         cmocka_unit_test(snapping_keeps_the_area),
     };
     context = new_context(SPF_ISA_BEST, 1);
+    job = spf_job_for(context, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     spf_context_destroy(context);
     return failures;
