@@ -4,7 +4,7 @@ add_library(spanfill_io STATIC ${io_sources})
 target_include_directories(spanfill_io PUBLIC ${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET yajl zlib libdeflate spng expat libtiff-4 shapelib)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET yajl zlib libdeflate spng expat libtiff-4 libjpeg shapelib)
 find_package(Iconv REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
