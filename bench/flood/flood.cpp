@@ -4,6 +4,7 @@
 
 #include <spanfill/flood.h>
 
+#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -32,6 +33,18 @@ picture spiral(int gap) {
         length -= leg == 0 ? gap : leg % 2 == 0 ? gap + 1 : 0;
         std::swap(dx, dy);
         dx = -dx;
+    }
+    return pixels;
+}
+
+// The same, but round, so that hardly two rows are alike.
+picture round_spiral(double gap) {
+    picture pixels = open_field();
+    for (size_t i = 0; i < pixels.size(); i++) {
+        double x = static_cast<int>(i % SIDE) - SIDE / 2.0, y = static_cast<int>(i / SIDE) - SIDE / 2.0;
+        double pitch = gap + 1.5, radius = std::hypot(x, y);
+        double along = radius + pitch * (1 + std::atan2(y, x) / (2 * M_PI));
+        pixels[i] = radius < SIDE / 2.0 - 2 && std::fmod(along, pitch) < 1.5 ? WALL : 0;
     }
     return pixels;
 }
@@ -103,6 +116,7 @@ int main() {
     bool same = compare(context, "open field", open_field());
     same &= compare(context, "spiral, 1 wide", spiral(1));
     same &= compare(context, "spiral, 15 wide", spiral(15));
+    same &= compare(context, "round spiral, 6", round_spiral(6));
     same &= compare(context, "noise, 10% walls", noise(0.1));
     same &= compare(context, "noise, 38% walls", noise(0.38));
     spf_context_destroy(context);
