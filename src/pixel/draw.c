@@ -35,15 +35,19 @@ static spf_status paint_spans(spf_span_sink *sink) {
 }
 
 static spf_status draw_by_spans(const drawing *d, const spf_band *band, const spf_placed *placed,
-                                const spf_painter *painter) {
+                                const spf_painter *painter, bool exact) {
     painting_sink painting;
     painting.sink.flush = paint_spans;
     painting.sink.count = 0;
     painting.kernels = d->kernels;
     painting.painter = painter;
     painting.painted = false;
-    bool smooth = d->options.antialias != SPF_ANTIALIAS_NONE;
-    SPF_TRY(spf_placed_spans(band, placed, smooth ? SPF_PIXELS_FRACTION : SPF_PIXELS_CENTER, &painting.sink));
+    if (d->options.antialias == SPF_ANTIALIAS_NONE)
+        SPF_TRY(spf_placed_spans(band, placed, SPF_PIXELS_CENTER, &painting.sink));
+    else if (exact)
+        SPF_TRY(spf_placed_spans(band, placed, SPF_PIXELS_FRACTION, &painting.sink));
+    else
+        SPF_TRY(spf_placed_folded_spans(band, placed, &painting.sink));
     if (painting.painted)
         spf_mark_reached(band->batch, placed);
     return SPF_OK;
@@ -59,11 +63,11 @@ static spf_status draw_shape(void *user, const spf_band *band, const spf_placed 
                                   d->options.transform, &painter.shader));
         painter.color.a = 255;
     }
-    if (d->options.antialias == SPF_ANTIALIAS_NONE || !spf_fits_cells(placed))
-        return draw_by_spans(d, band, placed, &painter);
-
     /* Signed area cannot unite polygons. */
     bool exact = d->options.antialias == SPF_ANTIALIAS_EXACT || spf_polygon_count(shape) > 1;
+    if (d->options.antialias == SPF_ANTIALIAS_NONE || !spf_fits_cells(placed) ||
+        (exact && spf_placed_is_dense(placed)))
+        return draw_by_spans(d, band, placed, &painter, exact);
     spf_cells cells;
     SPF_TRY(spf_smooth_cells(band, placed, exact, &cells));
     if (d->kernels->paint_cells(&painter, &cells, exact ? SPF_NONZERO : shape->rule))
@@ -137,13 +141,16 @@ spf_status spf_draw(spf_context *context, spf_image image, const spf_shape *shap
                  .kernels = spf_paint_kernels_for(context->isa)};
     d.options.seamless &= d.options.antialias != SPF_ANTIALIAS_FAST;
     SPF_TRY(check_options(&d));
+    static const spf_density_asked density_asked[] = {[SPF_ANTIALIAS_EXACT] = SPF_ASK_ALL,
+                                                      [SPF_ANTIALIAS_FAST] = SPF_ASK_UNIONS,
+                                                      [SPF_ANTIALIAS_NONE] = SPF_ASK_NONE};
     spf_batch batch = {context,
                        shapes,
                        count,
                        d.options.transform,
                        d.options.prepared,
                        spf_image_window(&image),
-                       .ask_density = d.options.antialias == SPF_ANTIALIAS_EXACT,
+                       .ask_density = density_asked[d.options.antialias],
                        .reached = d.options.reached};
     if (d.options.clip)
         batch.window = spf_window_overlap(batch.window, spf_image_window(&d.clip));
@@ -153,7 +160,7 @@ spf_status spf_draw(spf_context *context, spf_image image, const spf_shape *shap
         if (d.options.paints[placement.shapes[i].index].gradient)
             return SPF_ERROR_ARGUMENT;
     /* A dense shape is sampled, so it has no borders to share. */
-    bool seamless = d.options.seamless && !(batch.ask_density && placement.any_dense);
+    bool seamless = d.options.seamless && !(batch.ask_density == SPF_ASK_ALL && placement.any_dense);
     return spf_run_bands(&batch, &placement, seamless ? draw_seamless_band : draw_band, &d);
 }
 

@@ -15,7 +15,7 @@ typedef struct spf_batch {
     const spf_transform *transform;
     const spf_prepared *prepared;
     spf_window window;
-    bool ask_density;
+    spf_density_asked ask_density;
     int32_t margin; /* How many pixels beyond its box a shape may claim. */
     uint8_t *reached;
 } spf_batch;

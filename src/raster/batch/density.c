@@ -13,7 +13,9 @@ enum {
     SCALE = 1 << 30,
     /* With no more pairs of meeting chunks than this for each, crossings are linear in the vertices. */
     CALM_PAIRS_A_CHUNK = 8,
-    SLABS_AN_EDGE = 6
+    /* A rough count finds about half of the crossings, and a fine one nearly all. */
+    ROUGH_SLABS = 4,
+    FINE_SLABS = 64
 };
 
 typedef struct frame {
@@ -133,11 +135,12 @@ static spf_status count_in_slab(const census *c, size_t spanning, double top, do
 }
 
 /* Counts no crossing twice, and most of them once: slabs are thin enough that a usual edge spans several. */
-static spf_status count_crossings(const census *c, uint64_t *crossings) {
+static spf_status count_crossings(const census *c, size_t slabs_an_edge, uint64_t *crossings) {
+    *crossings = 0;
     uint64_t spanned = 0;
     for (size_t i = 0; i < c->count; i++)
         spanned += c->edges[i].bottom_rank - c->edges[i].top_rank;
-    size_t thickness = (size_t)(spanned / c->count / SLABS_AN_EDGE) + 1;
+    size_t thickness = (size_t)(spanned / c->count / slabs_an_edge) + 1;
     for (size_t i = 0; i < c->count; i++)
         c->order[i] = (spf_keyed){(int64_t)c->edges[i].top_rank, i};
     SPF_TRY(spf_sort_keyed(c->scratch, c->order, c->count));
@@ -180,8 +183,10 @@ static spf_status judge(spf_arena *scratch, spf_isa isa, const spf_shape *shape,
     if (!c.edges || !c.heights || !c.spanning || !c.order || !c.ends || !c.spare)
         return SPF_ERROR_MEMORY;
     SPF_TRY(rank_edges(&c, shape, &f, c.spanning));
-    uint64_t crossings = 0;
-    SPF_TRY(count_crossings(&c, &crossings));
+    uint64_t crossings;
+    SPF_TRY(count_crossings(&c, ROUGH_SLABS, &crossings));
+    if (crossings > SPF_MAX_CROSSINGS / 4 && crossings <= SPF_MAX_CROSSINGS)
+        SPF_TRY(count_crossings(&c, FINE_SLABS, &crossings));
     *dense = crossings > SPF_MAX_CROSSINGS;
     return SPF_OK;
 }

@@ -30,7 +30,7 @@ static spf_status add_shapes(spf_context *context, const spf_shape *shapes, spf_
     spf_keyed *order = SPF_NEW(&context->arena, spf_keyed, prepared->count);
     if (!boxes || !surveys || !order)
         return SPF_ERROR_MEMORY;
-    spf_surveyor surveyor = {context->isa, true, &context->workers[0].scratch, &prepared->arena};
+    spf_surveyor surveyor = {context->isa, SPF_ASK_ALL, &context->workers[0].scratch, &prepared->arena};
     spf_box all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     size_t count = 0;
     for (size_t i = 0; i < prepared->count; i++) {

@@ -52,7 +52,8 @@ spf_status spf_survey_shape(const spf_surveyor *surveyor, const spf_shape *shape
     SPF_TRY(measure_chunks(kernels, shape, made));
     add_leaving_edges(shape, made);
     made->dense = false;
-    if (surveyor->ask_density)
+    if (surveyor->ask_density == SPF_ASK_ALL ||
+        (surveyor->ask_density == SPF_ASK_UNIONS && spf_polygon_count(shape) > 1))
         SPF_TRY(spf_judge_density(surveyor->scratch, surveyor->isa, shape, made, &made->dense));
     *box = made->box;
     *survey = made;

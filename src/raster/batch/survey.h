@@ -18,9 +18,12 @@ static inline size_t spf_chunk_count(const spf_shape *shape) {
     return (shape->point_count + SPF_CHUNK_POINTS - 1) / SPF_CHUNK_POINTS;
 }
 
+/* The shapes whose crossings a call would have to find. */
+typedef enum spf_density_asked { SPF_ASK_NONE, SPF_ASK_UNIONS, SPF_ASK_ALL } spf_density_asked;
+
 typedef struct spf_surveyor {
     spf_isa isa;
-    bool ask_density;
+    spf_density_asked ask_density;
     spf_arena *scratch, *results;
 } spf_surveyor;
 

@@ -8,8 +8,9 @@
 enum { PIXEL_BITS = SPF_GRID_BITS + SPF_FINE_BITS };
 
 #define PIXEL ((int64_t)1 << PIXEL_BITS)
-/* Areas are doubled, so that a trapezoid's is whole. */
-#define FULL (2 * PIXEL * PIXEL)
+/* A fine step of height across a whole pixel. The bits above FULL are room for winding numbers. */
+#define STRIP ((int64_t)1 << 12)
+#define FULL (STRIP * PIXEL)
 
 spf_status spf_areas_begin(spf_areas *areas, spf_zeroed *memory, spf_window window) {
     size_t words = (size_t)window.width / 64 + 1;
@@ -38,21 +39,22 @@ static void add_across_row(const spf_areas *areas, const spf_line *line, size_t 
         return;
     if (to.x <= left || (from.x == to.x && from.x % PIXEL == 0)) {
         change(areas, row_start + (size_t)(SPF_MAX(to.x - left, 0) >> PIXEL_BITS),
-               sign * llabs(to.y - from.y) * 2 * PIXEL);
+               sign * llabs(to.y - from.y) * STRIP);
         return;
     }
     if (from.x < left) {
         spf_vertex entry = {left, spf_line_y_at(line, left)};
-        change(areas, row_start, sign * llabs(entry.y - from.y) * 2 * PIXEL);
+        change(areas, row_start, sign * llabs(entry.y - from.y) * STRIP);
         from = entry;
     }
     size_t at = row_start + (size_t)((from.x - left) >> PIXEL_BITS);
     for (int64_t border = from.x & -PIXEL; border < SPF_MIN(to.x, right); border += PIXEL, at++) {
         spf_vertex exit =
             to.x <= border + PIXEL ? to : (spf_vertex){border + PIXEL, spf_line_y_at(line, border + PIXEL)};
-        int64_t height = sign * llabs(exit.y - from.y), sides = from.x + exit.x - 2 * border;
-        change(areas, at, height * (2 * PIXEL - sides));
-        change(areas, at + 1, height * sides);
+        int64_t height = llabs(exit.y - from.y);
+        int64_t before = height * (from.x + exit.x - 2 * border) / (2 * PIXEL / STRIP);
+        change(areas, at, sign * (height * STRIP - before));
+        change(areas, at + 1, sign * before);
         set_bit(areas->divided, at);
         from = exit;
     }
@@ -77,16 +79,27 @@ void spf_areas_add(const spf_areas *areas, const spf_piece *piece, int sign) {
     }
 }
 
-static float coverage_of(spf_pixels pixels, int64_t area, bool divided) {
-    if (pixels == SPF_PIXELS_TOUCHED)
+/* Which value a pixel takes: by one of the masks' rules, or by folding signed area. */
+typedef struct reading {
+    spf_pixels pixels;
+    bool folded;
+    spf_rule rule;
+} reading;
+
+static float coverage_of(reading how, int64_t area, bool divided) {
+    if (how.folded) {
+        int64_t phase = area & (2 * FULL - 1);
+        area = how.rule == SPF_NONZERO ? llabs(area) : SPF_MIN(phase, 2 * FULL - phase);
+    }
+    if (how.pixels == SPF_PIXELS_TOUCHED)
         return divided || area != 0;
-    if (pixels == SPF_PIXELS_INSIDE)
+    if (how.pixels == SPF_PIXELS_INSIDE)
         return !divided && area == FULL;
     /* Only a pixel that is truly full gives 1. */
     return (float)SPF_CLAMP(area, 0, divided ? FULL - (FULL >> FLT_MANT_DIG) : FULL) / (float)FULL;
 }
 
-static spf_status finish_row(const spf_areas *areas, int32_t row, spf_pixels pixels, spf_span_sink *sink) {
+static spf_status finish_row(const spf_areas *areas, int32_t row, reading how, spf_span_sink *sink) {
     spf_window window = areas->window;
     uint64_t area = 0;
     int32_t start = 0;
@@ -97,7 +110,7 @@ static spf_status finish_row(const spf_areas *areas, int32_t row, spf_pixels pix
             area += areas->changes[64 * at + bit];
             areas->changes[64 * at + bit] = 0;
             int32_t column = (int32_t)(64 * word) + bit;
-            float next = coverage_of(pixels, (int64_t)area, areas->divided[at] >> bit & 1);
+            float next = coverage_of(how, (int64_t)area, areas->divided[at] >> bit & 1);
             if (next == coverage || column == window.width)
                 continue;
             if (coverage > 0)
@@ -112,9 +125,17 @@ static spf_status finish_row(const spf_areas *areas, int32_t row, spf_pixels pix
     return SPF_OK;
 }
 
-spf_status spf_areas_finish(const spf_areas *areas, spf_pixels pixels, spf_span_sink *sink) {
+static spf_status finish(const spf_areas *areas, reading how, spf_span_sink *sink) {
     for (int32_t row = 0; row < areas->window.height; row++)
-        SPF_TRY(finish_row(areas, row, pixels, sink));
+        SPF_TRY(finish_row(areas, row, how, sink));
     spf_zeroed_return(areas->memory);
     return SPF_OK;
+}
+
+spf_status spf_areas_finish(const spf_areas *areas, spf_pixels pixels, spf_span_sink *sink) {
+    return finish(areas, (reading){pixels}, sink);
+}
+
+spf_status spf_areas_fold(const spf_areas *areas, spf_rule rule, spf_span_sink *sink) {
+    return finish(areas, (reading){SPF_PIXELS_FRACTION, true, rule}, sink);
 }

@@ -27,4 +27,7 @@ void spf_areas_add(const spf_areas *areas, const spf_piece *piece, int sign);
 /* Emits the spans, and gives the memory back. */
 spf_status spf_areas_finish(const spf_areas *areas, spf_pixels pixels, spf_span_sink *sink);
 
+/* The same for pieces that are a polygon's own edges, whose signed area is folded by the rule. */
+spf_status spf_areas_fold(const spf_areas *areas, spf_rule rule, spf_span_sink *sink);
+
 #endif

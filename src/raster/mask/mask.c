@@ -1,15 +1,19 @@
 #include "raster/mask/mask.h"
 
 #include "raster/mask/area.h"
+#include "raster/mask/sample.h"
+#include "raster/sweep/edges.h"
 
 spf_status spf_batch_for_pixels(spf_batch *batch, spf_pixels pixels) {
-    batch->ask_density = pixels != SPF_PIXELS_CENTER && pixels != SPF_PIXELS_COCO;
+    batch->ask_density =
+        pixels == SPF_PIXELS_CENTER || pixels == SPF_PIXELS_COCO ? SPF_ASK_NONE : SPF_ASK_ALL;
     batch->margin = pixels == SPF_PIXELS_COCO;
     return (unsigned)pixels <= SPF_PIXELS_COCO ? SPF_OK : SPF_ERROR_ARGUMENT;
 }
 
 spf_status spf_refuse_dense(const spf_batch *batch, const spf_placement *placement) {
-    for (size_t i = 0; i < placement->count && batch->ask_density && placement->any_dense; i++) {
+    for (size_t i = 0; i < placement->count && batch->ask_density != SPF_ASK_NONE && placement->any_dense;
+         i++) {
         if (spf_placed_is_dense(&placement->shapes[i])) {
             batch->context->failed_shape = placement->shapes[i].index;
             return SPF_ERROR_LIMIT;
@@ -35,6 +39,15 @@ static spf_status add_piece(void *areas, const spf_piece *piece) {
     return SPF_OK;
 }
 
+static spf_sweep_job job_for(const spf_outline *outline, spf_areas *areas) {
+    return (spf_sweep_job){.outlines = outline,
+                           .count = 1,
+                           .top = areas->window.y * SPF_GRID_PIXEL,
+                           .bottom = (areas->window.y + areas->window.height) * SPF_GRID_PIXEL,
+                           .take = add_piece,
+                           .user = areas};
+}
+
 static spf_status emit_spans(const spf_band *band, const spf_placed *placed, spf_pixels pixels,
                              spf_span_sink *sink) {
     spf_window window = spf_placed_within(placed, band->window);
@@ -48,21 +61,37 @@ static spf_status emit_spans(const spf_band *band, const spf_placed *placed, spf
         return spf_bitmap_spans(&bitmap, sink);
     }
     spf_outline outline;
-    spf_areas areas;
     SPF_TRY(spf_placed_outline(band, placed, &outline));
+    if (spf_placed_is_dense(placed))
+        return spf_sampled_spans(scratch, band->batch->context->isa, &outline, window, sink);
+    spf_areas areas;
     SPF_TRY(spf_areas_begin(&areas, &band->worker->zeroed, window));
-    SPF_TRY(
-        spf_sweep_boundaries(scratch, &(spf_sweep_job){.outlines = &outline,
-                                                       .count = 1,
-                                                       .top = window.y * SPF_GRID_PIXEL,
-                                                       .bottom = (window.y + window.height) * SPF_GRID_PIXEL,
-                                                       .take = add_piece,
-                                                       .user = &areas}));
+    spf_sweep_job job = job_for(&outline, &areas);
+    SPF_TRY(spf_sweep_boundaries(scratch, &job));
     return spf_areas_finish(&areas, pixels, sink);
 }
 
 spf_status spf_placed_spans(const spf_band *band, const spf_placed *placed, spf_pixels pixels,
                             spf_span_sink *sink) {
     SPF_TRY(emit_spans(band, placed, pixels, sink));
+    return spf_flush_spans(sink);
+}
+
+spf_status spf_placed_folded_spans(const spf_band *band, const spf_placed *placed, spf_span_sink *sink) {
+    spf_outline outline;
+    spf_areas areas;
+    spf_edges edges;
+    SPF_TRY(spf_placed_outline(band, placed, &outline));
+    SPF_TRY(spf_areas_begin(&areas, &band->worker->zeroed, spf_placed_within(placed, band->window)));
+
+    spf_sweep_job job = job_for(&outline, &areas);
+    SPF_TRY(spf_collect_edges(&band->worker->scratch, &job, &edges));
+    for (const spf_edge *edge = edges.edges; edge < edges.edges + edges.count; edge++) {
+        spf_piece piece = {&edge->line,
+                           {SPF_MAX(edge->line.y0, job.top) * SPF_FINE},
+                           {SPF_MIN(edge->line.y1, job.bottom) * SPF_FINE}};
+        spf_areas_add(&areas, &piece, edge->direction);
+    }
+    SPF_TRY(spf_areas_fold(&areas, outline.layout.rule, sink));
     return spf_flush_spans(sink);
 }

@@ -67,6 +67,7 @@ spf_status spf_collect_edges(spf_arena *arena, const spf_sweep_job *job, spf_edg
             edges->polygon_outlines[blank.polygon++] = (int32_t)i;
         }
     }
+    edges->count = (size_t)(end - edges->edges);
     for (const spf_edge *edge = edges->edges; edge < end; edge++)
         if (!edge->continues_chain)
             edges->chains[edges->chain_count++] =

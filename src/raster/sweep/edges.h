@@ -20,6 +20,7 @@ struct spf_edge {
 
 typedef struct spf_edges {
     spf_edge *edges;
+    size_t count;
     spf_keyed *chains; /* Each chain's first edge, by the step at which it joins the line. */
     size_t chain_count;
     int32_t *polygon_outlines;

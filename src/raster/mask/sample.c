@@ -1,0 +1,152 @@
+#include "raster/mask/sample.h"
+
+#include "base/minmax.h"
+#include "raster/sweep/edges.h"
+
+/* Positions across a row are in steps of the grid, from the window's left side. */
+enum {
+    ROW_STEPS = SPF_GRID_PIXEL / SPF_SAMPLE_ROWS,
+    COLUMN_SHIFT = SPF_GRID_BITS - SPF_SAMPLE_COLUMN_BITS,
+    COLUMN_KEY_BITS = 32
+};
+
+/* An edge within one row of pixels. */
+typedef struct walker {
+    int64_t x, step; /* At the first row of samples, whether or not it reaches that, and to the next. */
+    uint32_t rows;   /* A bit for each row of samples that it passes. */
+    int32_t direction;
+} walker;
+
+typedef struct sampling {
+    spf_arena *arena;
+    const spf_outline *outline;
+    spf_window window;
+    SPF_LIST(const spf_edge *) active;
+    SPF_LIST(walker) walkers; /* One for each active edge. */
+    SPF_LIST(spf_keyed) order;
+    int32_t *changes, *inside;
+} sampling;
+
+static uint32_t sample_rows_above(int64_t y) {
+    int64_t rows = SPF_CLAMP((y + ROW_STEPS / 2 - 1) / ROW_STEPS, 0, SPF_SAMPLE_ROWS);
+    return (uint32_t)(((uint64_t)1 << rows) - 1);
+}
+
+static walker walker_of(const spf_edge *edge, int64_t left, int64_t top) {
+    const spf_line *line = &edge->line;
+    uint32_t rows = sample_rows_above(line->y1 - top) & ~sample_rows_above(line->y0 - top);
+    if (!rows)
+        return (walker){0};
+    int64_t first = __builtin_ctz(rows);
+    double slope = (double)(line->x1 - line->x0) / (double)(line->y1 - line->y0);
+    int64_t step = rows & (rows - 1) ? llrint(slope * ROW_STEPS) : 0;
+    int64_t below_top = top + first * ROW_STEPS + ROW_STEPS / 2 - line->y0;
+    return (walker){line->x0 - left + llrint(slope * (double)below_top) - first * step, step, rows,
+                    edge->direction};
+}
+
+/* The first sample to the right of the edge. Rows are staggered, so that upright features do not alias. */
+static int64_t column_of(const walker *w, int row, int64_t columns) {
+    int64_t stagger = (row * 13 % SPF_SAMPLE_ROWS) * (1 << COLUMN_SHIFT) / SPF_SAMPLE_ROWS;
+    int64_t column = (w->x + row * w->step + stagger) >> COLUMN_SHIFT;
+    return SPF_CLAMP(column, 0, columns);
+}
+
+static void add_windings(const sampling *s, int row) {
+    int64_t columns = (int64_t)s->window.width * SPF_SAMPLE_COLUMNS;
+    int32_t *changes = s->changes;
+    for (const walker *w = s->walkers.items, *end = w + s->walkers.count; w < end; w++)
+        if (w->rows >> row & 1)
+            changes[column_of(w, row, columns)] += w->direction;
+}
+
+/* For a union, each polygon's crossings are put in order, and it adds 1 wherever its rule selects. */
+static spf_status add_polygons(sampling *s, int row) {
+    s->order.count = 0;
+    if (!SPF_RESERVE(s->arena, s->order, s->walkers.count))
+        return SPF_ERROR_MEMORY;
+    for (size_t i = 0; i < s->walkers.count; i++)
+        if (s->walkers.items[i].rows >> row & 1)
+            s->order.items[s->order.count++] = (spf_keyed){
+                (int64_t)s->active.items[i]->polygon << COLUMN_KEY_BITS |
+                    column_of(&s->walkers.items[i], row, (int64_t)s->window.width * SPF_SAMPLE_COLUMNS),
+                i};
+    SPF_TRY(spf_sort_keyed(s->arena, s->order.items, s->order.count));
+    int32_t winding = 0;
+    for (size_t i = 0; i < s->order.count; i++) {
+        int32_t *change = &s->changes[s->order.items[i].key & UINT32_MAX];
+        *change -= spf_rule_selects(s->outline->layout.rule, winding);
+        winding += s->walkers.items[s->order.items[i].index].direction;
+        *change += spf_rule_selects(s->outline->layout.rule, winding);
+    }
+    return SPF_OK;
+}
+
+/* Drops the active edges that end above `top`, and sets the others out across the row. */
+static spf_status enter_row(sampling *s, int64_t top) {
+    size_t kept = 0;
+    for (size_t i = 0; i < s->active.count; i++)
+        if (s->active.items[i]->line.y1 > top)
+            s->active.items[kept++] = s->active.items[i];
+    s->active.count = kept;
+    s->walkers.count = 0;
+    if (!SPF_RESERVE(s->arena, s->walkers, kept))
+        return SPF_ERROR_MEMORY;
+    for (size_t i = 0; i < kept; i++)
+        s->walkers.items[s->walkers.count++] =
+            walker_of(s->active.items[i], s->window.x * SPF_GRID_PIXEL, top);
+    return SPF_OK;
+}
+
+static spf_status emit_row(const sampling *s, int32_t y, spf_span_sink *sink) {
+    for (int32_t x = 0, end; x < s->window.width; x = end) {
+        int32_t inside = s->inside[x];
+        for (end = x; end < s->window.width && s->inside[end] == inside; end++)
+            s->inside[end] = 0;
+        if (inside)
+            SPF_TRY(spf_emit_span(sink, y, s->window.x + x, s->window.x + end,
+                                  (float)inside / (SPF_SAMPLE_ROWS * SPF_SAMPLE_COLUMNS)));
+    }
+    return SPF_OK;
+}
+
+static spf_status sort_by_top(spf_arena *arena, const spf_edges *edges) {
+    for (size_t i = 0; i < edges->count; i++)
+        edges->chains[i] = (spf_keyed){edges->edges[i].line.y0, i};
+    return spf_sort_keyed(arena, edges->chains, edges->count);
+}
+
+spf_status spf_sampled_spans(spf_arena *arena, spf_isa isa, const spf_outline *outline, spf_window window,
+                             spf_span_sink *sink) {
+    if (window.width >> (COLUMN_KEY_BITS - SPF_SAMPLE_COLUMN_BITS))
+        return SPF_ERROR_LIMIT;
+    spf_edges edges;
+    SPF_TRY(spf_collect_edges(
+        arena,
+        &(spf_sweep_job){outline, 1, window.y * SPF_GRID_PIXEL, (window.y + window.height) * SPF_GRID_PIXEL},
+        &edges));
+    SPF_TRY(sort_by_top(arena, &edges));
+    sampling s = {arena, outline, window};
+    s.changes =
+        spf_arena_take_zeroed(arena, (size_t)window.width + 1, SPF_SAMPLE_COLUMNS * sizeof *s.changes);
+    s.inside = SPF_NEW_ZEROED(arena, int32_t, (size_t)window.width);
+    if (!s.changes || !s.inside || !SPF_RESERVE(arena, s.active, edges.count))
+        return SPF_ERROR_MEMORY;
+    bool united = spf_polygon_count(&outline->layout) > 1;
+    int32_t mask = !united && outline->layout.rule == SPF_EVENODD ? 1 : -1;
+    size_t next = 0;
+    for (int32_t y = window.y; y < window.y + window.height; y++) {
+        for (; next < edges.count && edges.chains[next].key < (y + 1) * SPF_GRID_PIXEL; next++)
+            s.active.items[s.active.count++] = &edges.edges[edges.chains[next].index];
+        SPF_TRY(enter_row(&s, y * SPF_GRID_PIXEL));
+        for (int row = 0; row < SPF_SAMPLE_ROWS && s.walkers.count; row++) {
+            if (united)
+                SPF_TRY(add_polygons(&s, row));
+            else
+                add_windings(&s, row);
+            spf_sample_kernels_for(isa)->count_inside(s.changes, mask, window.width, s.inside);
+        }
+        SPF_TRY(emit_row(&s, y, sink));
+    }
+    return SPF_OK;
+}
