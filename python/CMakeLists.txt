@@ -1,0 +1,16 @@
+# The extension module spanfill._core. It holds its own copy of the library, and needs no other.
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS src/*.c)
+set(io_sources alpha.c color.c geometry.c memory.c number.c wkt.c)
+list(TRANSFORM io_sources PREPEND ${PROJECT_SOURCE_DIR}/io/)
+
+Python_add_library(_core MODULE WITH_SOABI ${binding_sources} ${io_sources})
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(_core PRIVATE spanfill)
+set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # So that another libspanfill in the process cannot stand in for this one.
+  target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+install(TARGETS _core DESTINATION spanfill COMPONENT python)

@@ -1,0 +1,105 @@
+"""Chunked grids, in this process and on a cluster of worker processes."""
+
+import pickle
+
+import numpy as np
+import pytest
+import shapely
+import spanfill
+import spanfill.dask
+import zarr
+from distributed import Client, LocalCluster
+from numpy.testing import assert_array_equal
+
+
+@pytest.fixture
+def scene(tangles):
+    """A shape large enough for chunks to share lies among the others in order."""
+    disc = shapely.Point(45, 35).buffer(30, quad_segs=500)
+    return [*tangles[:20], disc, None, *tangles[20:]]
+
+
+@pytest.mark.parametrize("pixels", ["center", "touched", "inside", "fraction", "coco"])
+@pytest.mark.parametrize("merge", ["replace", "add", "max", "min"])
+def test_chunks_equal_the_whole(scene, pixels, merge):
+    options = {"pixels": pixels, "merge": merge, "values": np.arange(42) * 7, "bounds": (-3, 1, 88, 77)}
+    lazy = spanfill.dask.rasterize(scene, (70, 90), chunks=(16, 23), **options)
+    assert_array_equal(lazy.compute(), spanfill.rasterize(scene, (70, 90), **options), strict=True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"window": (11, 5, 60, 41)},
+        {"window": (11, 5, 0, 41)},
+        {"transform": (0.8, 0.5, -10, -0.5, 0.8, 30)},
+        {"rule": "nonzero", "dtype": "int16", "fill": -1},
+        {"pixels": "fraction", "fill": np.nan},
+    ],
+)
+def test_other_options(scene, options):
+    for shapes in (scene, []):
+        lazy = spanfill.dask.rasterize(shapes, (70, 90), chunks=25, **options)
+        assert_array_equal(lazy.compute(), spanfill.rasterize(shapes, (70, 90), **options), strict=True)
+
+
+def test_a_chunk_gets_only_the_shapes_that_reach_it():
+    corners = shapely.box(0, 0, 10, 10) | shapely.box(25, 25, 28, 28)
+    lazy = spanfill.dask.rasterize([corners, shapely.box(8, 12, 12, 14)], (30, 30), chunks=10)
+    held = {key[1:]: task.own.positions.tolist() for key, (task,) in dict(lazy.dask).items()}
+    assert {key: shapes for key, shapes in held.items() if shapes} == {
+        (0, 0): [0],
+        (2, 2): [0],
+        (1, 0): [1],
+        (1, 1): [1],
+    }
+
+
+def test_a_large_shape_is_stored_once():
+    disc = shapely.Point(5e5, 5e5).buffer(5e5, quad_segs=25000)
+    lazy = spanfill.dask.rasterize([disc], (10**6, 10**6), chunks=25000)
+    assert len(pickle.dumps(dict(lazy.dask))) < 1.5 * 16 * 100000
+
+
+def test_names_follow_the_arguments(tangles):
+    names = [
+        spanfill.dask.rasterize(shapes, (70, 90), **options).name
+        for shapes, options in [
+            (tangles, {}),
+            (tangles, {}),
+            (tangles[1:], {}),
+            (tangles, {"values": 2}),
+            (tangles, {"fill": 2}),
+        ]
+    ]
+    assert names[0] == names[1]
+    assert len(set(names)) == 4
+
+
+def test_errors_come_early_or_name_the_shape():
+    shapes = [shapely.box(0, 0, 1, 1), shapely.box(8, 8, 9, 9), shapely.box(8, 8, 9, 9)]
+    with pytest.raises(spanfill.ShapeError, match="shape 1: uint8"):
+        spanfill.dask.rasterize(shapes, (10, 10), values=[1, 300, 1], dtype="uint8")
+    lazy = spanfill.dask.rasterize(shapes, (10, 10), chunks=5, values=200, merge="add", dtype="uint8")
+    with pytest.raises(spanfill.ShapeError, match="shape 2: .*sum"):
+        lazy.compute()
+
+
+def test_worker_processes_write_zarr(scene, tmp_path):
+    options = {"bounds": (0, 0, 90, 70), "values": range(42), "pixels": "fraction"}
+    lazy = spanfill.dask.rasterize(scene, (700, 900), chunks=256, **options)
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, processes=True, local_directory=tmp_path, **loopback
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        lazy.to_zarr(str(tmp_path / "mask.zarr"))
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 12
+    written = zarr.open_array(str(tmp_path / "mask.zarr"), mode="r")[:]
+    assert_array_equal(written, spanfill.rasterize(scene, (700, 900), **options), strict=True)

@@ -1,0 +1,169 @@
+"""The options of rasterize."""
+
+import numpy as np
+import pytest
+import spanfill
+from affine import Affine
+from numpy.testing import assert_allclose, assert_array_equal
+from rasterio.enums import MergeAlg
+from rasterio.windows import Window
+from shapely import MultiPolygon, box
+
+PAIR = [box(0, 0, 2, 1), box(1, 0, 3, 1)]
+
+
+def row(shapes, **options):
+    return spanfill.rasterize(shapes, (1, 4), **options)[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [0, 1, 1, 0]),
+        ({"pixels": "touched"}, [1, 1, 1, 0]),
+        ({"all_touched": True, "default_value": 4}, [4, 4, 4, 0]),
+        ({"pixels": "inside"}, [0, 1, 0, 0]),
+        ({"pixels": "fraction", "values": 2}, [0.5, 2, 1.5, 0]),
+        ({"pixels": "fraction", "fill": -9}, [0.25, 1, 0.75, -9]),
+        ({"pixels": "fraction", "values": 100, "dtype": "int8"}, [25, 100, 75, 0]),
+    ],
+)
+def test_pixel_rules(options, expected):
+    assert row(box(0.75, 0, 2.75, 1), **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [5, 3, 3, 0]),
+        ({"merge": "add"}, [5, 8, 3, 0]),
+        ({"merge_alg": MergeAlg.add, "fill": 1}, [6, 9, 4, 1]),
+        ({"merge": "add", "fill": np.nan}, [5, 8, 3, np.nan]),
+        ({"merge": "max", "fill": 9}, [5, 5, 3, 9]),
+        ({"merge": "min"}, [5, 3, 3, 0]),
+    ],
+)
+def test_merges(options, expected):
+    assert_array_equal(row(PAIR, values=[5, 3], **options), expected)
+
+
+def test_fill_rules():
+    overlapping = [MultiPolygon(PAIR)]
+    assert row(overlapping, merge="add") == [1, 1, 1, 0]
+    assert row(overlapping, rule="evenodd") == [1, 0, 1, 0]
+    assert row([MultiPolygon([PAIR[0], PAIR[1].reverse()])], rule="nonzero") == [1, 0, 1, 0]
+    assert row(overlapping, rule="nonzero") == [1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "dtype"),
+    [
+        ({"values": 255}, "uint8"),
+        ({"values": [1, 256]}, "uint16"),
+        ({"values": 200, "merge": "add"}, "uint16"),
+        ({"values": 70000}, "uint32"),
+        ({"fill": -1}, "int32"),
+        ({"values": [0.5, 2]}, "float32"),
+        ({"values": [0.5, 2**24 + 1]}, "float64"),
+        ({"values": 0.1}, "float64"),
+        ({"fill": np.nan}, "float32"),
+        ({"pixels": "fraction"}, "float32"),
+    ],
+)
+def test_the_default_dtype_is_the_smallest(options, dtype):
+    assert spanfill.rasterize(PAIR, (1, 4), **options).dtype == dtype
+
+
+@pytest.mark.parametrize("dtype", [*"?bBhHiIlLqQfd", ">u2", ">f4"])
+def test_every_dtype(dtype):
+    expected = np.array([[1, 1, 0, 0]], dtype)
+    assert_array_equal(spanfill.rasterize(PAIR[:1], (1, 4), dtype=dtype), expected, strict=True)
+    assert_array_equal(spanfill.rasterize(PAIR[:1], out=np.zeros((1, 4), dtype)), expected, strict=True)
+
+
+def test_out_keeps_what_no_shape_reaches():
+    stack = np.full((1, 4, 3), 9, np.uint8)
+    band = stack[..., 1]
+    assert spanfill.rasterize(PAIR, out=band, merge="add") is band
+    assert stack[0].T.tolist() == [[9] * 4, [10, 11, 10, 9], [9] * 4]
+    huge = 2**62 + 1
+    assert spanfill.rasterize(PAIR, out=np.full((1, 4), huge)).tolist() == [[1, 1, 1, huge]]
+
+
+def test_transforms_and_bounds():
+    north_west = [box(500, 9010, 520, 9020)]
+    expected = [[1, 1, 0], [0, 0, 0]]
+    affine = Affine(10, 0, 500, 0, -10, 9020)
+    for place in ({"bounds": (500, 9000, 530, 9020)}, {"transform": affine}, {"transform": affine[:6]}):
+        assert spanfill.rasterize(north_west, (2, 3), **place).tolist() == expected
+
+
+def test_a_rotated_transform(tangles):
+    affine = Affine.translation(300, -20) @ Affine.rotation(25) @ Affine.scale(2, -3)
+    moved = [np.transpose(affine @ tuple(ring.T)) for ring in tangles]
+    assert_allclose(
+        spanfill.rasterize(moved, (70, 90), transform=affine, pixels="fraction"),
+        spanfill.rasterize(tangles, (70, 90), pixels="fraction"),
+        atol=2e-5,
+    )
+
+
+@pytest.mark.parametrize("pixels", ["center", "touched", "inside", "fraction", "coco"])
+def test_windows_indexes_and_threads_change_no_bit(tangles, pixels):
+    options = {"pixels": pixels, "values": range(40), "bounds": (-3, 1, 88, 77)}
+    whole = spanfill.rasterize(tangles, (70, 90), **options)
+    assert whole.any()
+    assert_array_equal(spanfill.rasterize(tangles, (70, 90), threads=3, **options), whole)
+    for shapes, window in ((tangles, (13, 7, 40, 51)), (spanfill.Shapes(tangles), Window(13.0, 7, 40, 51))):
+        assert_array_equal(spanfill.rasterize(shapes, (70, 90), window=window, **options), whole[7:58, 13:53])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"values": [1, 256]}, "shape 1: uint8 cannot hold its value 256"),
+        ({"values": [-1, 1]}, "shape 0: uint8 cannot hold its value -1"),
+        ({"values": 1.5}, "cannot hold its value 1.5"),
+        ({"values": np.nan}, "cannot hold its value nan"),
+        ({"values": 200, "merge": "add"}, "cannot hold a sum"),
+        ({"values": [1, 2, 3]}, "there are 2 shapes"),
+        ({"values": ["oak", "ash"]}, "must be numbers"),
+        ({"out_shape": (4, 1)}, r"out has shape \(1, 4\), but the result has shape \(4, 1\)"),
+        ({"window": (0, 0, 2, 1)}, "out has shape"),
+        ({"dtype": "float32"}, "out has dtype uint8"),
+        ({"out_shape": (1, 4, 3)}, r"out_shape must be \(rows, columns\)"),
+        ({"out_shape": (-1, 4)}, "out_shape must be"),
+        ({"window": (1, 0, 4, 1)}, "reaches outside"),
+        ({"window": (0.5, 0, 4, 1)}, "whole numbers"),
+        ({"pixels": "centre"}, "pixels must be one of 'center'"),
+        ({"pixels": "inside", "all_touched": True}, "contradicts"),
+        ({"merge": "sum"}, "merge must be one of"),
+        ({"rule": "winding"}, "rule must be one of"),
+        ({"threads": 0}, "threads must be"),
+        ({"bounds": (0, 5, 4, 1)}, "bounds must be"),
+        ({"bounds": (0, 0, 4, 1), "transform": Affine.identity()}, "not both"),
+        ({"transform": Affine.scale(0)}, "no inverse"),
+        ({"transform": (500, 10, 0, 9020, 0, -10)}, "from_gdal"),
+    ],
+)
+def test_an_error_leaves_out_as_it_was(options, message):
+    out = np.full((1, 4), 3, np.uint8)
+    with pytest.raises(ValueError, match=message):
+        spanfill.rasterize(PAIR, **{"out_shape": (1, 4), "out": out, **options})
+    assert out.tolist() == [[3] * 4]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"dtype": "uint8", "fill": -1}, "cannot hold the fill value -1"),
+        ({"dtype": "int8", "values": 100, "merge": "add"}, "int8 cannot hold sums from 0 to 200"),
+        ({"dtype": bool, "values": 2}, "bool cannot hold"),
+        ({"dtype": "float32", "values": 1e300}, "float32 cannot hold"),
+        ({"dtype": complex}, "dtype must be"),
+        ({"out": np.broadcast_to(np.uint8(0), (1, 4))}, "read-only"),
+    ],
+)
+def test_nothing_wraps(options, message):
+    with pytest.raises(ValueError, match=message):
+        row(PAIR, **options)
