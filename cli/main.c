@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -54,7 +53,6 @@ int main(int count, char **words) {
         print_version();
     else
         cli_run(find_command(words[1]), count - 1, words + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        cli_fail("standard output: cannot write: %s", strerror(errno));
+    cli_flush_output();
     return 0;
 }

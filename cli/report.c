@@ -2,9 +2,11 @@
 
 #include "io/output.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,7 +14,7 @@ enum { EXIT_USAGE = 2, BAR_WIDTH = 40 };
 
 static const char *command_name;
 static double start_time;
-static int percent_shown = -1;
+static _Atomic int percent_shown = -1;
 
 static void end_by_signal(int number) {
     io_output_abandon_all();
@@ -87,6 +89,11 @@ void cli_check_status(spf_status status, const spf_context *context, const char 
     if (shape != SPF_NO_SHAPE)
         cli_fail("%s: feature %zu: %s", file, shape + 1, spf_status_text(status));
     cli_fail("%s: %s", file, spf_status_text(status));
+}
+
+void cli_flush_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        cli_fail("standard output: cannot write: %s", strerror(errno));
 }
 
 void *cli_allocate(size_t count, size_t size) {

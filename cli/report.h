@@ -32,6 +32,9 @@ static inline void cli_check_memory(bool enough) {
         cli_fail("out of memory");
 }
 
+/* Fails if anything printed to standard output was not written. */
+void cli_flush_output(void);
+
 /* Zeroed memory, never NULL. */
 __attribute__((returns_nonnull)) void *cli_allocate(size_t count, size_t size);
 

@@ -30,6 +30,7 @@ typedef struct io_layout {
     spf_format format;  /* Of one sample, in the machine's byte order. SPF_RGBA8 is not used. */
     int channels;       /* 1 to 4, interleaved: grey, grey and alpha, RGB, RGBA. */
     bool premultiplied; /* Four bytes a pixel, as spf_draw() leaves them. The file gets straight alpha. */
+    int signed_bits;    /* 8 or 16 if SPF_INT32 samples were widened from that; a TIFF gets them back so. */
     bool plain_bands;   /* The channels are data, such as near infrared, and not colour or alpha. */
     const spf_color *palette; /* Optional, for one channel of SPF_UINT8. It covers every value used. */
     int palette_size;

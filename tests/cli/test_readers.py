@@ -1,0 +1,211 @@
+"""Each vector format: clean, messy and broken."""
+
+import json
+
+import pytest
+from cli.helpers import box_wkt, collection, feature, painted, ring, shapefile_parts
+from numpy.testing import assert_array_equal
+
+PIXELS = ("--size", "8x6", "--bounds", "pixels")
+BOX = box_wkt(1, 1, 5, 4)
+EXPECTED = painted(8, 6, (1, 1, 5, 4))
+FEATURE = feature(ring(1, 1, 5, 4))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOX,
+        "\ufeff" + BOX + "\r\n",
+        (BOX + "\r\n").encode("utf-16"),
+        "polygon(\n  (1 1,\n5 1,5 4,\t1 4)\n)",
+        "SRID=4326;" + BOX,
+        "POLYGON ((1 1 9, 5 1 9, 5 4 9, 1 4 9))",
+        "POLYGON ZM ((1 1 9 nan, 5 1 9 2, 5 4 9 3, 1 4 9 4))",
+        "POLYGON EMPTY\nMULTIPOLYGON (EMPTY, ((1 1, 5 1, 5 4, 1 4)))",
+        f"GEOMETRYCOLLECTION (POINT (1 2), GEOMETRYCOLLECTION (POLYGON EMPTY, {BOX}))",
+        "POLYGON ((+1. .1e1, 50E-1 1, 5.000000000000000000000001 4, 1 4))",
+    ],
+)
+def test_messy_wkt(mask, write, text):
+    assert_array_equal(mask(write("in.WKT", text), *PIXELS), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        (BOX[:-5], "line 1, column 31: the text ends"),
+        (BOX + "\nPOLYGON ((0 0, 1 nan, 2 2))", "line 2, column 18: a coordinate is not finite"),
+        ("POLYGON ((0 0, 1e999 1, 2 2))", "column 16: a number is too large"),
+        ("POLYGON ((0 0, 1 1 2 2, 3 0))", "comma missing"),
+        ("POLYGON ((0,5 0,5))", "expected a number"),
+        ("GEOMETRYCOLLECTION(" * 200_000, "nested more than 64"),
+        ("POLYGON" + "(" * 200_000, "expected a number"),
+        ("CURVEPOLYGON (CIRCULARSTRING (0 0, 2 0, 0 0))", "curved"),
+        (f"SRID=4326;{BOX}\nSRID=3857;{BOX}", "line 2, column 1: this geometry's SRID differs"),
+        ("POLY\0GON", "NUL"),
+    ],
+    ids=lambda value: value[:20].replace("\0", ""),
+)
+def test_bad_wkt(refused, write, text, message):
+    said = refused("mask", write("in.wkt", text), *PIXELS)
+    assert "in.wkt" in said and message in said
+
+
+def test_rings_are_even_odd_and_polygons_united(mask, write):
+    same_way_hole = "POLYGON ((0 0, 8 0, 8 6, 0 6), (1 1, 5 1, 5 4, 1 4))"
+    assert_array_equal(mask(write("a.wkt", same_way_hole), *PIXELS), 1 - EXPECTED)
+    assert mask("a.wkt", *PIXELS, "--rule", "nonzero").all()
+    parts = write("b.wkt", "MULTIPOLYGON (((0 0, 8 0, 8 6, 0 6)), ((1 1, 5 1, 5 4, 1 4)))")
+    assert (mask(parts, *PIXELS, "--merge", "add") == 1).all()
+    assert_array_equal(mask(parts, *PIXELS, "--rule", "evenodd"), 1 - EXPECTED)
+
+
+@pytest.mark.parametrize("far", ["1e9", "1e30"])
+def test_far_vertices(mask, write, far):
+    name = write("in.wkt", f"POLYGON ((2 -{far}, {far} -{far}, {far} 3, 2 3))")
+    assert_array_equal(mask(name, *PIXELS), painted(8, 6, (2, 0, 8, 3)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FEATURE["geometry"],
+        FEATURE,
+        [FEATURE],
+        json.dumps(collection(FEATURE), sort_keys=True, indent=1).replace("\n", "\r\n"),
+        "\ufeff" + json.dumps(FEATURE),
+        collection({"type": "Feature", "geometry": None, "properties": None}, FEATURE),
+        collection(FEATURE, images=["a.png"], shapes=[{"a": "b"}], annotations=["note"]),
+        {"type": "GeometryCollection", "geometries": [FEATURE["geometry"]]},
+        feature([[1, 1, 7], [5, 1, 7], [5, 4, 7], [1, 4, 7]]),
+        json.dumps(feature()) + "\n" + json.dumps(FEATURE) + "\n",
+        "\x1e" + json.dumps(feature()) + "\n\x1e" + json.dumps(FEATURE) + "\n",
+    ],
+    ids=range(11),
+)
+def test_forms_of_geojson(mask, write, content):
+    assert_array_equal(mask(write("in.geojson", content), *PIXELS), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "ends before"),
+        (json.dumps(collection(FEATURE))[:-9], "ends before"),
+        (json.dumps(FEATURE) + '\n{"type": "Fea', "line 2"),
+        ('{"type": "Polygon",\n"coordinates": [[[NaN, 1]]]}', "line 2, column 19: a number is not finite"),
+        ('{"type": "Polygon", "coordinates": [[[1, -Infinity]]]}', "not finite"),
+        ('{"type": "Polygon", "coordinates": [[[1e999, 1]]]}', "column 38: a number is too large"),
+        ("[" * 200_000, "nested more than 256"),
+        ({"type": "Polygon", "coordinates": ring(1, 1, 2, 2)}, "expected a position"),
+        ({"type": "Polygon"}, '"coordinates"'),
+        ({"type": "Topology"}, "TopoJSON"),
+        ({"name": "package"}, "expected GeoJSON, COCO or LabelMe"),
+        ("12", "expected GeoJSON"),
+        ('{"type": "Feature",}', "not valid JSON"),
+    ],
+    ids=range(13),
+)
+def test_bad_geojson(refused, write, content, message):
+    said = refused("mask", write("in.json", content), *PIXELS)
+    assert "in.json: line" in said and message in said
+
+
+def test_points_and_lines_keep_their_place_and_get_one_warning(cli, mask, write):
+    name = write("in.wkt", f"POINT (1 1)\nLINESTRING (0 0, 5 5)\n{BOX}\n{box_wkt(20, 20, 30, 30)}")
+    assert_array_equal(mask(name, *PIXELS, "--index"), 3 * EXPECTED)
+    assert cli("mask", name, *PIXELS, "-o", "a.npy").stderr.splitlines() == [
+        "spanfill: warning: in.wkt: skipped 2 points or lines, which have no area",
+        "spanfill: warning: in.wkt: 1 of 4 features falls outside the image or claims no pixel",
+    ]
+
+
+def test_id_is_a_field(mask, write):
+    assert_array_equal(mask(write("in.json", {**FEATURE, "id": 7}), *PIXELS, "--field", "id"), 7 * EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'height,WKT\n2.5,"{BOX}"\n',
+        f'\ufeffWKT,Height\r\n"{BOX}",2.5',
+        f"height;geometry\n2,5;{BOX}\n",
+        f"geometry\theight\r{BOX}\t2.5\r",
+        f'sep=;\nshape;height\n"{BOX}";2,5\n',
+        f'Buildings,\nExported today\n\nWKT,height\n,\n,9\nNULL,8\n"{BOX}", 2.5 \n,\n',
+        ',height,geometry\n0,2.5,"' + BOX.replace(", ", ",\n") + '"\n',
+    ],
+)
+def test_csv_dialects(mask, write, text):
+    assert_array_equal(mask(write("in.csv", text), *PIXELS, "--field", "height"), 2.5 * EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f'a,b\n"{BOX}","{BOX}"\n', "--geometry: a, b"),
+        (f"n,WKT\n1,{BOX}\n", "quotes"),
+        (f'n,WKT\n1,"{BOX}"\n2,{BOX}\n', "line 3: the row has 6 cells"),
+        (f'n,WKT\n1,"{BOX}"\n2,"POLYGON ((1 1', "line 3: a quoted cell is never closed"),
+        (f'n,WKT\n1,"POLYGON ((1 1"\n2,"{BOX}"\n', "line 2: column 'WKT'"),
+        (f'n,WKT\ncafé,"{BOX}"\n'.encode("cp1252"), "line 2: the text is not UTF-8"),
+    ],
+)
+def test_bad_csv(refused, write, text, message):
+    assert message in refused("mask", write("in.csv", text), *PIXELS)
+
+
+def test_where_and_geometry_pick_rows_and_a_column(mask, refused, write):
+    rows = [f'{kind},{n},POINT (0 0),"{box_wkt(n, 0, n + 1, 6)}"' for n, kind in enumerate("abab")]
+    picks = (write("in.csv", "\n".join(["kind,n,centre,outline", *rows])), *PIXELS, "--geometry", "outline")
+    assert list(mask(*picks, "--where", "kind=b", "--index")[0, :4]) == [0, 1, 0, 2]
+    assert list(mask(*picks, "--where", "n=0", "--where", "n=3.0")[0, :4]) == [1, 0, 0, 1]
+    assert list(mask(*picks, "--where", "kind=a", "--where", "n=2")[0, :4]) == [0, 0, 1, 0]
+    assert "no feature matches" in refused("mask", *picks, "--where", "kind=c")
+    assert "the fields are: kind, n, centre" in refused("mask", *picks, "--where", "sort=a")
+    assert "the columns are: kind, n, centre, outline" in refused("mask", *picks, "--geometry", "wkt")
+
+
+def save_shapefile(write, records, names, **more):
+    for extension, content in {**shapefile_parts(records, names), **more}.items():
+        if content is not None:
+            write(f"in.{extension}", content)
+    return "in.shp"
+
+
+def test_shapefile_rings_are_grouped_by_direction_not_order(mask, write):
+    hole, shell, island = ring(1, 1, 5, 5), ring(0, 0, 6, 6)[::-1], ring(2, 2, 4, 4)[::-1]
+    overlapping = ring(5, 0, 8, 1)[::-1]
+    name = save_shapefile(write, [[overlapping, hole, island, shell]], [b"a"])
+    expected = painted(8, 6, (0, 0, 6, 6), (1, 1, 5, 5, 0), (2, 2, 4, 4), (5, 0, 8, 1))
+    assert_array_equal(mask(name, *PIXELS), expected)
+
+
+@pytest.mark.parametrize(
+    ("page", "encoding", "text"),
+    [
+        ("UTF-8", "utf-8", "Côte"),
+        ("1251\r\n", "cp1251", "Москва"),
+        ("88592", "iso-8859-2", "Łódź"),
+        ("Shift_JIS", "shift_jis", "東京"),
+        (None, "latin-1", "Côte"),
+    ],
+)
+def test_shapefile_text_is_in_its_code_page(mask, legend, write, page, encoding, text):
+    mask(
+        save_shapefile(write, [[ring(1, 1, 5, 4)]], [text.encode(encoding)], cpg=page),
+        *PIXELS,
+        "--field",
+        "NAME",
+    )
+    assert legend() == {text: 1}
+
+
+@pytest.mark.parametrize("part", ["shp", "shx", "dbf"])
+@pytest.mark.parametrize("kept", [None, 10, -6])
+def test_shapefile_with_a_part_missing_or_cut_short(refused, write, part, kept):
+    records, names = [[ring(1, 1, 5, 4)]] * 2, [b"a", b"b"]
+    damaged = {part: kept and shapefile_parts(records, names)[part][:kept]}
+    assert f".{part}" in refused("mask", save_shapefile(write, records, names, **damaged), *PIXELS)
