@@ -95,12 +95,12 @@ static estimate burn_model(const model *batch, const job *work, int32_t x, int32
         else
             result.value = merged(work->merge, result.value, value * covered, first);
         result.tolerance += fractions * area_tolerance * (fabs(value) + under);
+        /* In an integer format, a sum is rounded after each shape. */
+        if (fractions && work->format < SPF_FLOAT32 && (first || work->merge == SPF_MERGE_ADD))
+            result.tolerance += 0.5;
         first = false;
     }
-    if (first)
-        return (estimate){background, 0};
-    result.tolerance += fractions && work->format < SPF_FLOAT32 ? 0.5 : 0;
-    return result;
+    return first ? (estimate){background, 0} : result;
 }
 
 static void check_burning(spf_pixels rule, int count) {

@@ -16,30 +16,22 @@ static bool take_spans(void *user, size_t shape, const spf_span *spans, size_t c
 }
 
 /* Every call that takes a batch must refuse it, and name its last shape. */
-static void expect_refusal(const spf_shape *shapes, size_t count, const spf_transform *transform,
-                           spf_status status) {
+static void expect_refusal(const spf_shape *shapes, size_t count, spf_status status) {
     spf_paint paints[4] = {0};
     scene drawing = {.shapes = (spf_shape *)shapes, .paints = paints, .count = count};
     for (int variant = 0; variant < 2 * MODE_COUNT; variant++) {
-        job work = {&drawing,
-                    (mode)(variant / 2),
-                    SPF_UINT8,
-                    (spf_merge)(variant % 2),
-                    .seamless = variant % 2,
-                    .transform = transform};
+        job work = {&drawing, (mode)(variant / 2), SPF_UINT8, (spf_merge)(variant % 2),
+                    .seamless = variant % 2};
         spf_image image = job_canvas(&work, small_window);
         assert_status(run_job_on(shared_context, &work, image), status);
         assert_int_equal(spf_context_failed_shape(shared_context), count - 1);
         free(image.pixels);
     }
-    spf_span_options options = {.transform = transform};
-    assert_status(spf_spans(shared_context, small_window, shapes, count, &options, take_spans, NULL), status);
+    assert_status(spf_spans(shared_context, small_window, shapes, count, NULL, take_spans, NULL), status);
     assert_int_equal(spf_context_failed_shape(shared_context), count - 1);
-    if (!transform) {
-        spf_prepared *prepared = NULL;
-        assert_status(spf_prepare(shared_context, shapes, count, &prepared), status);
-        assert_int_equal(spf_context_failed_shape(shared_context), count - 1);
-    }
+    spf_prepared *prepared = NULL;
+    assert_status(spf_prepare(shared_context, shapes, count, &prepared), status);
+    assert_int_equal(spf_context_failed_shape(shared_context), count - 1);
 }
 
 TEST(nan_and_infinity_are_refused_wherever_they_are) {
@@ -54,15 +46,28 @@ TEST(nan_and_infinity_are_refused_wherever_they_are) {
                 points[i] = (spf_point){offset + 2 + cos(i), offset + 2 + sin(i)};
             spf_point *point = &points[coordinate / 2];
             *(coordinate % 2 ? &point->y : &point->x) = bad[coordinate % COUNT_OF(bad)];
-            expect_refusal((spf_shape[]){square, {points, count}}, 2, NULL, SPF_ERROR_NOT_FINITE);
+            expect_refusal((spf_shape[]){square, {points, count}}, 2, SPF_ERROR_NOT_FINITE);
         }
     }
 }
 
-TEST(a_transform_that_overflows_is_refused) {
-    spf_shape far = {(spf_point[]){{0, 0}, {1e300, 0}, {0, 1}}, 3};
-    expect_refusal((spf_shape[]){square, far}, 2, &(spf_transform){1e100, 0, 0, 0, 1, 0},
-                   SPF_ERROR_NOT_FINITE);
+TEST(a_transform_must_be_finite_but_may_overflow) {
+    /* The part of the first quadrant above the diagonal. */
+    spf_shape wedge = {(spf_point[]){{0, 0}, {1e300, 0}, {1e300, 1e300}}, 3};
+    spf_transform transform = {.xx = 1e100, .yy = 1e100};
+    spf_burn_options options = {.pixels = SPF_PIXELS_FRACTION, .transform = &transform};
+    double pixels[4] = {0};
+    spf_image image = {pixels, 2, 2, SPF_FLOAT64};
+    assert_ok(spf_burn(shared_context, image, &wedge, 1, &options));
+    for (int i = 0; i < 4; i++)
+        assert_near(pixels[i], ((double[]){0.5, 1, 0, 0.5})[i], 0.00001);
+
+    transform.dy = NAN;
+    assert_status(spf_burn(shared_context, image, &wedge, 1, &options), SPF_ERROR_NOT_FINITE);
+    assert_status(spf_draw(shared_context, (spf_image){pixels, 2, 2, SPF_UINT8}, &wedge, 1,
+                           &(spf_draw_options){.transform = &transform}),
+                  SPF_ERROR_NOT_FINITE);
+    assert_int_equal(spf_context_failed_shape(shared_context), SPF_NO_SHAPE);
 }
 
 TEST(malformed_shapes_are_refused) {
@@ -74,7 +79,13 @@ TEST(malformed_shapes_are_refused) {
         {corners, 4, .rule = (spf_rule)2},
     };
     for (size_t i = 0; i < COUNT_OF(malformed); i++)
-        expect_refusal((spf_shape[]){square, square, malformed[i]}, 3, NULL, SPF_ERROR_ARGUMENT);
+        expect_refusal((spf_shape[]){square, square, malformed[i]}, 3, SPF_ERROR_ARGUMENT);
+}
+
+static void expect_image_refused(spf_image image, spf_status status) {
+    assert_status(spf_draw(shared_context, image, &square, 1, NULL), status);
+    assert_status(spf_fill(shared_context, image, square, (spf_color){0, 0, 0, 255}), status);
+    assert_status(spf_burn(shared_context, image, &square, 1, NULL), status);
 }
 
 TEST(malformed_images_and_options_are_refused) {
@@ -84,15 +95,13 @@ TEST(malformed_images_and_options_are_refused) {
         {pixels, -1, 4, SPF_UINT8},
         {pixels, 4, 4, SPF_UINT8, .stride = 3},
         {pixels, 4, 4, (spf_format)99},
-        {pixels, 4, 4, SPF_UINT8, .x = INT32_MAX - 2},
-        {pixels, 4, 4, SPF_UINT8, .y = INT32_MIN},
     };
+    for (size_t i = 0; i < COUNT_OF(malformed); i++)
+        expect_image_refused(malformed[i], SPF_ERROR_ARGUMENT);
+    expect_image_refused((spf_image){pixels, 4, 4, SPF_UINT8, .x = INT32_MAX - 2}, SPF_ERROR_LIMIT);
+    expect_image_refused((spf_image){pixels, 4, 4, SPF_UINT8, .y = INT32_MIN}, SPF_ERROR_LIMIT);
+
     spf_context *context = shared_context;
-    for (size_t i = 0; i < COUNT_OF(malformed); i++) {
-        assert_status(spf_draw(context, malformed[i], &square, 1, NULL), SPF_ERROR_ARGUMENT);
-        assert_status(spf_fill(context, malformed[i], square, (spf_color){0, 0, 0, 255}), SPF_ERROR_ARGUMENT);
-        assert_status(spf_burn(context, malformed[i], &square, 1, NULL), SPF_ERROR_ARGUMENT);
-    }
     spf_image bytes = {pixels, 4, 4, SPF_UINT8}, picture = {pixels, 4, 4, SPF_RGBA8},
               floats = {pixels, 4, 4, SPF_FLOAT32};
     const spf_draw_options bad_draws[] = {
@@ -253,7 +262,7 @@ TEST(a_warm_context_allocates_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nan_and_infinity_are_refused_wherever_they_are),
-        cmocka_unit_test(a_transform_that_overflows_is_refused),
+        cmocka_unit_test(a_transform_must_be_finite_but_may_overflow),
         cmocka_unit_test(malformed_shapes_are_refused),
         cmocka_unit_test(malformed_images_and_options_are_refused),
         cmocka_unit_test(nothing_to_draw_is_no_error),
