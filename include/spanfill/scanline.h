@@ -62,7 +62,7 @@ SPF_API size_t spf_scanline_memory(const spf_shape *shape);
 /* Builds the edge table, of the edges that cross a line of `window`. `memory` has the size above and
  * malloc's alignment, and must last as long as `scan`; the shape need not.
  *
- * Coordinates are pixels. One beyond 2^31 is SPF_ERROR_LIMIT: pass such a shape through spf_snap(). */
+ * Coordinates are pixels. One beyond 2^31 is SPF_ERROR_LIMIT: pass such a shape through spf_shape_snap(). */
 SPF_API spf_status spf_scanline_begin(spf_scanline *scan, const spf_shape *shape, spf_window window,
                                       void *memory);
 
