@@ -1,0 +1,203 @@
+// Overlap maze: polygons to drag and turn, cut into faces that are coloured by the parity of their layers.
+import { type Color, type Face, layers, type Point, relate, type Ring, testPoint } from "../src/spanfill.js";
+import {
+  byId,
+  counted,
+  create,
+  download,
+  formatColor,
+  onClick,
+  type Palette,
+  palette,
+  show,
+  Slider,
+} from "./dom.js";
+import { difference, distance, moved, polar, ringPath, seededRandom, TURN } from "./figures.js";
+import { Handles } from "./handles.js";
+import { onDrag, onKeys } from "./input.js";
+import { Stage } from "./stage.js";
+import { View } from "./view.js";
+
+const WIDTH = 800;
+const HEIGHT = 540;
+const KEY_TURN = TURN / 72;
+
+/** A piece is replaced whenever it moves, so what is known about one stays true. */
+interface Piece {
+  readonly centre: Point;
+  readonly angle: number;
+  /** From the centre to each vertex, at equal angles. */
+  readonly radii: readonly number[];
+  readonly rings: [Ring];
+  readonly intersects: WeakMap<Piece, boolean>;
+}
+
+function makePiece({ centre, angle, radii }: Pick<Piece, "centre" | "angle" | "radii">): Piece {
+  const ring = radii.map((radius, i) => polar(centre, radius, angle + (i * TURN) / radii.length));
+  return { centre, angle, radii, rings: [ring], intersects: new WeakMap() };
+}
+
+function randomPiece(random: () => number): Piece {
+  const size = 85 + 70 * random();
+  const sides = 3 + Math.floor(4 * random());
+  const star = sides > 3 && random() < 0.4;
+  const radii = Array.from({ length: star ? 2 * sides : sides }, (_, i) =>
+    star && i % 2 ? 0.55 * size : size,
+  );
+  const centre = [WIDTH, HEIGHT].map((side) => size + (side - 2 * size) * random());
+  return makePiece({ centre, angle: TURN * random(), radii });
+}
+
+function intersectingPairs(pieces: Piece[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  pieces.forEach((a, i) => {
+    for (let j = i + 1; j < pieces.length; j++) {
+      const b = pieces[j];
+      if (!a.intersects.has(b)) a.intersects.set(b, relate(a, b).intersects);
+      if (a.intersects.get(b)) pairs.push([i, j]);
+    }
+  });
+  return pairs;
+}
+
+function faceColor({ members }: Face, colors: Palette): Color {
+  return members.length % 2 ? colors.fill : colors.warm;
+}
+
+function toSvg(faces: Face[], colors: Palette): string {
+  const paths = faces.map((face) => {
+    const data = face.polygons.flat().map(ringPath).join("");
+    const members = face.members.map((index) => index + 1).join(" ");
+    return `<path fill="${formatColor(faceColor(face, colors))}" data-members="${members}" d="${data}"/>\n`;
+  });
+  const size = `width="${WIDTH}" height="${HEIGHT}" viewBox="0 0 ${WIDTH} ${HEIGHT}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size}>\n${paths.join("")}</svg>\n`;
+}
+
+/** Keeps the list's items that still hold, as there can be hundreds and a drag changes few. */
+function showPairs(pairs: [number, number][], selected: number): void {
+  const list = byId("maze-pairs");
+  const wanted = new Set(pairs.map(([i, j]) => `${i + 1}·${j + 1}`));
+  for (const item of [...list.children]) if (!wanted.has(item.textContent)) item.remove();
+  let next = list.firstElementChild;
+  [...wanted].forEach((text, index) => {
+    const item = next?.textContent === text ? next : list.insertBefore(create("li", "", text), next);
+    item.classList.toggle("selected", pairs[index].includes(selected));
+    next = item.nextElementSibling;
+  });
+  show("maze-pair-count", counted(pairs.length, "pair intersects", "pairs intersect"));
+}
+
+export function startMaze(): void {
+  const random = seededRandom(11);
+  let pieces: Piece[] = [];
+  let selected = 0;
+
+  const view = new View("maze", render);
+  const stage = new Stage("maze-stage", WIDTH, HEIGHT, false);
+  const handles = new Handles(stage, {
+    className: "tag",
+    noun: "Polygon",
+    label: (index) => `${index + 1}`,
+    step: 4,
+    move: (index, centre) => change(index, { centre }),
+    select,
+    remove,
+  });
+  const turner = Object.assign(create("button", "handle turn", "↻"), { ariaLabel: "Turn", tabIndex: -1 });
+  const count = new Slider("maze-count", (wanted) => {
+    pieces = pieces.slice(0, wanted);
+    while (pieces.length < wanted) pieces.push(randomPiece(random));
+    select(Math.min(selected, wanted - 1));
+  });
+
+  function select(index: number): void {
+    selected = index;
+    view.redraw();
+  }
+
+  function change(index: number, changes: Partial<Piece>): void {
+    pieces[index] = makePiece({ ...pieces[index], ...changes });
+    select(index);
+  }
+
+  function remove(index: number): void {
+    if (pieces.length === 1) return;
+    pieces.splice(index, 1);
+    count.set(pieces.length);
+  }
+
+  /** The selected piece if it holds the point, or else the one that does whose centre is nearest. */
+  function pieceAt(point: Point): number | undefined {
+    const holders = [...pieces.keys()].filter((index) => testPoint(pieces[index], point).inside);
+    holders.sort((a, b) => distance(pieces[a].centre, point) - distance(pieces[b].centre, point));
+    return holders.includes(selected) ? selected : holders[0];
+  }
+
+  function render(colors: Palette): void {
+    const start = performance.now();
+    const faces = layers(pieces);
+    const pairs = intersectingPairs(pieces);
+    // Neighbouring faces differ in parity. So all of them in one colour, and then the even ones over
+    // that, is the same picture with no seams.
+    const even = faces.filter(({ members }) => members.length % 2 === 0);
+    stage.begin(colors.paper);
+    stage.fill([
+      { polygons: pieces.map(({ rings }) => rings), color: colors.fill },
+      ...even.map(({ polygons }) => ({ polygons, color: colors.warm })),
+    ]);
+    stage.stroke(ringPath(pieces[selected].rings[0]), colors.ink, 2);
+    stage.present();
+    show("maze-time", `${(performance.now() - start).toFixed(1)} ms`);
+
+    handles.update(
+      pieces.map(({ centre }) => centre),
+      selected,
+    );
+    stage.place(turner, stage.within(pieces[selected].rings[0][0]));
+    showPairs(pairs, selected);
+    show("maze-odd", faces.length - even.length);
+    show("maze-even", even.length);
+    show(
+      "maze-depth",
+      faces.reduce((most, { members }) => Math.max(most, members.length), 0),
+    );
+    byId<HTMLButtonElement>("maze-delete").disabled = pieces.length === 1;
+  }
+
+  onDrag(stage.canvas, (press) => {
+    const index = pieceAt(stage.pointOf(press));
+    if (index === undefined) return undefined;
+    const grip = difference(pieces[index].centre, stage.pointOf(press));
+    select(index);
+    return (event) => change(index, { centre: stage.within(moved(stage.pointOf(event), grip)) });
+  });
+  stage.canvas.addEventListener("click", () => handles.focus(selected));
+  onDrag(turner, (press) => {
+    const bearing = (event: PointerEvent): number => {
+      const [x, y] = difference(stage.pointOf(event), pieces[selected].centre);
+      return Math.atan2(y, x);
+    };
+    const grip = pieces[selected].angle - bearing(press);
+    return (event) => change(selected, { angle: bearing(event) + grip });
+  });
+  onKeys(stage.element, {
+    q: () => change(selected, { angle: pieces[selected].angle - KEY_TURN }),
+    e: () => change(selected, { angle: pieces[selected].angle + KEY_TURN }),
+  });
+  onClick("maze-add", () => {
+    // The slider's range is only for convenience.
+    count.input.max = `${Math.max(Number(count.input.max), pieces.length + 1)}`;
+    selected = pieces.length;
+    count.set(pieces.length + 1);
+  });
+  onClick("maze-delete", () => remove(selected));
+  onClick("maze-shuffle", () => {
+    pieces = [];
+    count.set(count.value);
+  });
+  onClick("maze-export", () =>
+    download("maze.svg", new Blob([toSvg(layers(pieces), palette())], { type: "image/svg+xml" })),
+  );
+  count.set(count.value);
+}

@@ -1,0 +1,5 @@
+/** The bundler embeds a WebAssembly file as base64. */
+declare module "*.wasm" {
+  const base64: string;
+  export default base64;
+}
