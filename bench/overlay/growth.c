@@ -1,0 +1,73 @@
+#include "engine.h"
+#include "support/generate.h"
+#include "support/measure.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { SIDE = 4096, VERTICES = 20000 };
+
+/* Ten times the islands are made from about three times as many across. */
+static scene archipelago(int side, int vertices) {
+    int across = vertices == VERTICES ? 6 : 19;
+    return islands(side, across, vertices / across / across);
+}
+
+/* Rings of twelve vertices that each overlap a few others, however many there are. */
+static scene scattered(int side, int vertices) {
+    return random_polygons(side, vertices / 12, 12, (int)(4 * side / sqrt(vertices)), SPF_EVENODD);
+}
+
+static scene one_coast(int side, int vertices) {
+    return islands(side, 1, vertices);
+}
+
+typedef struct trial {
+    spf_context *context;
+    scene made;
+} trial;
+
+static void unite(void *user) {
+    trial *it = user;
+    spf_region *region;
+    require_ok(spf_overlay(it->context, SPF_UNION, it->made.shapes, it->made.count, NULL, 0, NULL, &region),
+               "union");
+    spf_region_destroy(region);
+}
+
+static double measure(scene made, size_t *peak_bytes) {
+    memory_meter meter = {0};
+    trial it = {.made = made};
+    require_ok(
+        spf_context_create(&(spf_context_options){.allocator = metered_allocator(&meter)}, &it.context),
+        "context");
+    unite(&it);
+    *peak_bytes = meter.peak_bytes;
+    spf_context_destroy(it.context);
+
+    require_ok(spf_context_create(NULL, &it.context), "context");
+    double ms = least_ms((timed_job){.run = unite, .user = &it});
+    spf_context_destroy(it.context);
+    scene_free(&it.made);
+    return ms;
+}
+
+void report_growth(void) {
+    static const struct {
+        const char *name;
+        scene (*make)(int side, int vertices);
+    } kinds[] = {{"islands", archipelago},
+                 {"one ragged coast", one_coast},
+                 {"a ring with loops", looped_ring},
+                 {"scattered tangles", scattered},
+                 {"long parallel edges", comb}};
+    printf("\nUnion of %d vertices, and of ten times as many\n", VERTICES);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        size_t few_bytes, many_bytes;
+        double few = measure(kinds[i].make(SIDE, VERTICES), &few_bytes);
+        double many = measure(kinds[i].make(SIDE, 10 * VERTICES), &many_bytes);
+        printf("%-22s %8.2f ms %8.2f ms %5.1fx   %6.1f MB %6.1f MB\n", kinds[i].name, few, many, many / few,
+               (double)few_bytes / 1e6, (double)many_bytes / 1e6);
+    }
+}
