@@ -16,12 +16,6 @@ bool svg_fail(svg_report *report, size_t line, const char *format, ...) {
     return io_fail_at(report->error, report->name, line, 0, "%s", cause);
 }
 
-bool svg_allocated(svg_report *report, bool succeeded) {
-    if (!succeeded)
-        svg_fail(report, 0, "%s", spf_status_text(SPF_ERROR_MEMORY));
-    return succeeded;
-}
-
 bool svg_unsupported(svg_report *report, size_t line, const char *feature) {
     if (!report->skip_unsupported)
         return svg_fail(report, line, "%s is not supported; --skip-unsupported draws the rest", feature);

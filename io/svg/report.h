@@ -30,7 +30,11 @@ typedef struct svg_report {
 IO_PRINTF(3) bool svg_fail(svg_report *report, size_t line, const char *format, ...);
 
 /* Passes on whether an allocation succeeded. */
-bool svg_allocated(svg_report *report, bool succeeded);
+static inline bool svg_allocated(svg_report *report, bool succeeded) {
+    if (!succeeded)
+        svg_fail(report, 0, "%s", spf_status_text(SPF_ERROR_MEMORY));
+    return succeeded;
+}
 
 /* `feature` is a constant. */
 bool svg_unsupported(svg_report *report, size_t line, const char *feature);

@@ -88,14 +88,17 @@ static const svg_path *path_of(svg_builder *builder, const svg_element *element,
     return *slot;
 }
 
+/* Ours have no origin. */
+static bool same_transform(const spf_transform *a, const spf_transform *b) {
+    return a->xx == b->xx && a->xy == b->xy && a->dx == b->dx && a->yx == b->yx && a->yy == b->yy && a->dy == b->dy;
+}
+
 static bool add_item(svg_builder *builder, svg_item item, const svg_frame *frame) {
     svg_report *report = &builder->document.report;
     builder->points += item.path->point_count;
     if (builder->points > SVG_MAX_POINTS)
         return svg_fail(report, item.line, "the shapes pass the limit of %d points in all", SVG_MAX_POINTS);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what may be shared.
-    if (!builder->last_transform ||
-        memcmp(builder->last_transform, &frame->transform, sizeof frame->transform) != 0)
+    if (!builder->last_transform || !same_transform(builder->last_transform, &frame->transform))
         builder->last_transform = svg_keep(builder, &frame->transform, sizeof frame->transform);
     item.transform = builder->last_transform;
     return item.transform && svg_allocated(report, IO_PUSH(builder->svg->items, item));

@@ -105,7 +105,7 @@ spf_box spf_path_box(spf_path path, const spf_transform *transform) {
     if (spf_path_walk_begin(path, transform, &walk) != SPF_OK)
         return box;
     while (walk.verb != walk.end) {
-        spf_curve curve = {0};
+        spf_curve curve;
         spf_verb verb = spf_path_walk_next(&walk, &curve);
         if (verb == SPF_MOVE)
             continue;
@@ -127,7 +127,7 @@ double spf_path_length(spf_path path) {
     if (spf_path_walk_begin(path, NULL, &walk) != SPF_OK)
         return 0;
     while (walk.verb != walk.end) {
-        spf_curve curve = {0};
+        spf_curve curve;
         spf_verb verb = spf_path_walk_next(&walk, &curve);
         if (verb == SPF_LINE || verb == SPF_CLOSE)
             length += length_of(minus(curve.points[3], curve.points[0]));

@@ -27,11 +27,11 @@ static inline spf_point spf_path_walk_point(spf_path_walk *walk) {
     return walk->transform ? transformed(walk->transform, point) : point;
 }
 
-/* Takes the next verb. Every one sets the first and last of the curve's points. */
+/* Takes the next verb. Lines and moves are given as curves too. */
 static inline spf_verb spf_path_walk_next(spf_path_walk *walk, spf_curve *curve) {
     spf_verb verb = *walk->verb++;
     spf_point *points = curve->points;
-    points[0] = walk->position;
+    points[0] = points[1] = points[2] = walk->position;
     curve->weight = 0;
     if (verb == SPF_QUAD || verb == SPF_CUBIC || verb == SPF_CONIC) {
         points[1] = spf_path_walk_point(walk);
