@@ -18,7 +18,7 @@ using Canvas = std::vector<uint8_t>;
 
 /* Leaves one frame on the canvas. */
 template <typename Frame> double time_frames(Canvas &canvas, Frame frame) {
-    double ms = least_ms({[](void *user) { (*static_cast<Frame *>(user))(); }, nullptr, &frame, 150});
+    double ms = least_ms({[](void *user) { (*static_cast<Frame *>(user))(); }, nullptr, &frame, 20});
     std::fill(canvas.begin(), canvas.end(), 0);
     frame();
     return ms;
@@ -40,8 +40,10 @@ double time_spanfill(const Scene &scene, spf_antialias antialias, Canvas &canvas
     double ms = time_frames(canvas, [&] {
         spf_outlines_clear(outlines);
         for (const Figure &figure : scene.figures)
-            require_ok(scene.stroke.width > 0 ? spf_outlines_stroke(outlines, figure.path(), &scene.stroke, nullptr)
-                                              : spf_outlines_fill(outlines, figure.path(), SPF_NONZERO, nullptr), "outline");
+            require_ok(scene.stroke.width > 0
+                           ? spf_outlines_stroke(outlines, figure.path(), &scene.stroke, nullptr)
+                           : spf_outlines_fill(outlines, figure.path(), SPF_NONZERO, nullptr),
+                       "outline");
         size_t count;
         const spf_shape *shapes = spf_outlines_shapes(outlines, &count);
         spf_draw_options options = {paints.data(), antialias};
@@ -81,9 +83,11 @@ BLPath path_of(const Figure &figure) {
 BLGradient gradient_of(const Figure &figure) {
     const spf_gradient &g = figure.gradient;
     BLExtendMode spread = g.spread == SPF_PAD ? BL_EXTEND_MODE_PAD : BL_EXTEND_MODE_REFLECT;
-    BLGradient gradient = g.kind == SPF_LINEAR
-        ? BLGradient(BLLinearGradientValues(g.start.x, g.start.y, g.end.x, g.end.y), spread)
-        : BLGradient(BLRadialGradientValues(g.end.x, g.end.y, g.start.x, g.start.y, g.end_radius), spread);
+    BLGradient gradient =
+        g.kind == SPF_LINEAR
+            ? BLGradient(BLLinearGradientValues(g.start.x, g.start.y, g.end.x, g.end.y), spread)
+            : BLGradient(BLRadialGradientValues(g.end.x, g.end.y, g.start.x, g.start.y, g.end_radius),
+                         spread);
     for (const spf_stop &stop : figure.stops)
         gradient.add_stop(stop.offset, color_of(stop.color));
     return gradient;
@@ -107,15 +111,16 @@ double time_blend2d(const Scene &scene, Canvas &canvas) {
         BLContext context(image, options);
         context.set_stroke_width(scene.stroke.width);
         context.set_stroke_caps(scene.stroke.cap == SPF_CAP_ROUND ? BL_STROKE_CAP_ROUND : BL_STROKE_CAP_BUTT);
-        context.set_stroke_join(scene.stroke.join == SPF_JOIN_ROUND ? BL_STROKE_JOIN_ROUND : BL_STROKE_JOIN_MITER_BEVEL);
+        context.set_stroke_join(scene.stroke.join == SPF_JOIN_ROUND ? BL_STROKE_JOIN_ROUND
+                                                                    : BL_STROKE_JOIN_MITER_BEVEL);
         ms = std::min(ms, time_frames(canvas, [&] {
-            for (size_t i = 0; i < paths.size(); i++)
-                if (scene.stroke.width > 0)
-                    context.stroke_path(paths[i], color_of(scene.figures[i].color));
-                else
-                    context.fill_path(paths[i], gradients[i]);
-            context.flush(BL_CONTEXT_FLUSH_SYNC);
-        }));
+                          for (size_t i = 0; i < paths.size(); i++)
+                              if (scene.stroke.width > 0)
+                                  context.stroke_path(paths[i], color_of(scene.figures[i].color));
+                              else
+                                  context.fill_path(paths[i], gradients[i]);
+                          context.flush(BL_CONTEXT_FLUSH_SYNC);
+                      }));
     }
     return ms;
 }
@@ -133,21 +138,28 @@ double mean_difference(const Canvas &a, const Canvas &b) {
 }
 
 void run(const char *title, const std::vector<Scene> &scenes, const std::vector<std::string> &wanted) {
-    std::printf("%-20s %9s %9s %9s %8s %8s %11s\n", title, "exact ms", "fast ms", "Blend2D", "exact", "fast", "difference");
+    std::printf("%-20s %9s %9s %9s %8s %8s %11s\n", title, "exact ms", "fast ms", "Blend2D", "exact", "fast",
+                "difference");
     std::vector<double> exact_ratios, fast_ratios;
     Canvas ours(size_t{SIDE} * SIDE * 4), theirs(ours.size());
     for (const Scene &scene : scenes) {
         if (!wanted.empty() && std::find(wanted.begin(), wanted.end(), scene.name) == wanted.end())
             continue;
-        double fast = time_spanfill(scene, SPF_ANTIALIAS_FAST, ours), exact = time_spanfill(scene, SPF_ANTIALIAS_EXACT, ours);
-        double peer = time_blend2d(scene, theirs);
+        /* They take turns, so that a busy moment does not fall on one alone. */
+        double fast = NAN, exact = NAN, peer = NAN;
+        for (int turn = 0; turn < 5; turn++) {
+            fast = std::fmin(fast, time_spanfill(scene, SPF_ANTIALIAS_FAST, ours));
+            exact = std::fmin(exact, time_spanfill(scene, SPF_ANTIALIAS_EXACT, ours));
+            peer = std::fmin(peer, time_blend2d(scene, theirs));
+        }
         exact_ratios.push_back(peer / exact);
         fast_ratios.push_back(peer / fast);
-        std::printf("%-20s %9.2f %9.2f %9.2f %7.2fx %7.2fx %11.2f\n", scene.name.c_str(), exact, fast, peer, peer / exact,
-                    peer / fast, std::isnan(peer) ? NAN : mean_difference(ours, theirs));
+        std::printf("%-20s %9.2f %9.2f %9.2f %7.2fx %7.2fx %11.2f\n", scene.name.c_str(), exact, fast, peer,
+                    peer / exact, peer / fast, std::isnan(peer) ? NAN : mean_difference(ours, theirs));
     }
     if (!exact_ratios.empty())
-        std::printf("%-50s %7.2fx %7.2fx\n\n", "geometric mean", geometric_mean(exact_ratios.data(), exact_ratios.size()),
+        std::printf("%-50s %7.2fx %7.2fx\n\n", "geometric mean",
+                    geometric_mean(exact_ratios.data(), exact_ratios.size()),
                     geometric_mean(fast_ratios.data(), fast_ratios.size()));
 }
 

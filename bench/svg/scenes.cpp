@@ -17,7 +17,8 @@ spf_point point_in(rng *random, spf_box box) {
 
 spf_color random_color(rng *random, bool opaque) {
     uint64_t bits = rng_next(random);
-    return {uint8_t(bits), uint8_t(bits >> 8), uint8_t(bits >> 16), uint8_t(opaque ? 255 : 64 + (bits >> 57))};
+    return {uint8_t(bits), uint8_t(bits >> 8), uint8_t(bits >> 16),
+            uint8_t(opaque ? 255 : 64 + (bits >> 57))};
 }
 
 void rectangle(spf_pen *pen, rng *, spf_box box) {
@@ -35,7 +36,8 @@ void circle(spf_pen *pen, rng *, spf_box box) {
 }
 
 void curve(spf_pen *pen, rng *random, spf_box box) {
-    spf_point p[] = {point_in(random, box), point_in(random, box), point_in(random, box), point_in(random, box)};
+    spf_point p[] = {point_in(random, box), point_in(random, box), point_in(random, box),
+                     point_in(random, box)};
     spf_pen_move(pen, p[0]);
     spf_pen_cubic(pen, p[1], p[2], p[3]);
 }
@@ -63,7 +65,8 @@ Scene make_scene(const std::string &name, const Tracer &trace, int count, double
         trace(pen, &random, {corner.x, corner.y, corner.x + size, corner.y + size});
         spf_path path;
         require_ok(spf_pen_path(pen, &path), "path");
-        scene.figures.push_back({{path.verbs, path.verbs + path.verb_count}, {path.points, path.points + path.point_count},
+        scene.figures.push_back({{path.verbs, path.verbs + path.verb_count},
+                                 {path.points, path.points + path.point_count},
                                  random_color(&random, false)});
     }
     spf_pen_destroy(pen);
@@ -75,7 +78,9 @@ void add_gradient(Figure &figure, rng *random, const std::string &kind, bool opa
     double radius = (box.max_x - box.min_x) / 2;
     spf_point middle = {box.min_x + radius, box.min_y + radius};
     figure.color.a = 255;
-    figure.stops = {{0, random_color(random, opaque)}, {0.5, random_color(random, opaque)}, {1, random_color(random, opaque)}};
+    figure.stops = {{0, random_color(random, opaque)},
+                    {0.5, random_color(random, opaque)},
+                    {1, random_color(random, opaque)}};
     if (kind == "linear")
         figure.gradient = {SPF_LINEAR, SPF_PAD, {box.min_x, box.min_y}, {box.max_x, box.max_y}};
     else if (kind == "radial")
@@ -87,11 +92,16 @@ void add_gradient(Figure &figure, rng *random, const std::string &kind, bool opa
 } // namespace
 
 std::vector<Scene> stroke_scenes() {
-    spf_stroke thin = {2}, round = {2, SPF_CAP_ROUND, SPF_JOIN_ROUND}, wide = {12, SPF_CAP_ROUND, SPF_JOIN_ROUND};
-    return {make_scene("rectangles", rectangle, 2000, 64, thin), make_scene("rounded", rounded, 2000, 64, thin),
-            make_scene("small_circles", circle, 4000, 16, thin), make_scene("large_circles", circle, 500, 256, wide),
-            make_scene("curves", curve, 2000, 128, round),       make_scene("wide_curves", curve, 1000, 256, wide),
-            make_scene("tangles", tangle, 1000, 128, thin),      make_scene("charts", chart, 50, 1000, round)};
+    spf_stroke thin = {2}, round = {2, SPF_CAP_ROUND, SPF_JOIN_ROUND},
+               wide = {12, SPF_CAP_ROUND, SPF_JOIN_ROUND};
+    return {make_scene("rectangles", rectangle, 2000, 64, thin),
+            make_scene("rounded", rounded, 2000, 64, thin),
+            make_scene("small_circles", circle, 4000, 16, thin),
+            make_scene("large_circles", circle, 500, 256, wide),
+            make_scene("curves", curve, 2000, 128, round),
+            make_scene("wide_curves", curve, 1000, 256, wide),
+            make_scene("tangles", tangle, 1000, 128, thin),
+            make_scene("charts", chart, 50, 1000, round)};
 }
 
 std::vector<Scene> gradient_scenes() {

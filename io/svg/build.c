@@ -216,7 +216,7 @@ static bool add_viewport(svg_builder *builder, const svg_element *element, const
     bool named =
         frame->use && svg_follow(&builder->document, svg_value(frame->use, NAME_HREF)) == element->node;
     const svg_element *sources[] = {element, frame->use};
-for (int i = 0; i <= named; i++)
+    for (int i = 0; i <= named; i++)
         size = (spf_point){svg_length_value(builder, sources[i], frame, NAME_WIDTH, AXIS_X, size.x),
                            svg_length_value(builder, sources[i], frame, NAME_HEIGHT, AXIS_Y, size.y)};
     svg_frame port = *frame;

@@ -90,7 +90,8 @@ static const svg_path *path_of(svg_builder *builder, const svg_element *element,
 
 /* Ours have no origin. */
 static bool same_transform(const spf_transform *a, const spf_transform *b) {
-    return a->xx == b->xx && a->xy == b->xy && a->dx == b->dx && a->yx == b->yx && a->yy == b->yy && a->dy == b->dy;
+    return a->xx == b->xx && a->xy == b->xy && a->dx == b->dx && a->yx == b->yx && a->yy == b->yy &&
+           a->dy == b->dy;
 }
 
 static bool add_item(svg_builder *builder, svg_item item, const svg_frame *frame) {

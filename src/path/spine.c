@@ -83,7 +83,8 @@ static inline bool turns_little(const spf_stroker *stroker, const sample *from, 
     if (along <= 0 || along * along < cosine * cosine * square)
         return false;
     /* In a bend about as tight as the bar, an uneven turn makes its inner end overshoot and come back. */
-    double early = stroker->radius * cross(from->tangent, chord), late = stroker->radius * cross(chord, to->tangent);
+    double early = stroker->radius * cross(from->tangent, chord),
+           late = stroker->radius * cross(chord, to->tangent);
     return 4 * greatest(fabs(early), fabs(late)) < square ||
            (early - late) * (early - late) < stroker->tolerance * stroker->tolerance * square;
 }

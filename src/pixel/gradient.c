@@ -20,38 +20,61 @@ static spf_status check(const spf_gradient *gradient) {
     return finite ? SPF_OK : SPF_ERROR_NOT_FINITE;
 }
 
-static spf_ramp ramp_between(float start, float end, spf_color from, spf_color to, uint8_t opacity) {
-    float first[4] = {from.r, from.g, from.b, (float)(from.a * opacity) / (255 * 255)};
-    float last[4] = {to.r, to.g, to.b, (float)(to.a * opacity) / (255 * 255)};
-    spf_ramp ramp = {.start = start};
-    for (int channel = 0; channel < 4; channel++) {
-        ramp.base[channel] = first[channel];
-        ramp.slope[channel] = (last[channel] - first[channel]) / (end - start);
-    }
-    return ramp;
+static uint32_t pair(int low, int high) {
+    return (uint16_t)low | (uint32_t)(uint16_t)high << 16;
 }
 
+static spf_ramp ramp_between(float start, float end, spf_color from, spf_color to, uint8_t opacity) {
+    int from_alpha = (from.a * opacity + 127) / 255, to_alpha = (to.a * opacity + 127) / 255;
+    return (spf_ramp){
+        start,
+        256 / (end - start),
+        {pair(from.r, from.b) << 8 | pair(128, 128), pair(from.g, from_alpha) << 8 | pair(128, 128)},
+        {pair(to.r - from.r, to.b - from.b), pair(to.g - from.g, to_alpha - from_alpha)}};
+}
+
+static void tabulate(spf_gradient_shader *shader) {
+    for (size_t i = 0; i < SPF_FEW_RAMPS; i++) {
+        const spf_ramp *ramp = &shader->ramps[i < shader->ramp_count ? i : shader->ramp_count];
+        shader->table.start[i] = ramp->start;
+        shader->table.steps_per_offset[i] = ramp->steps_per_offset;
+        for (int half = 0; half < 2; half++) {
+            shader->table.base[half][i] = ramp->base[half];
+            shader->table.change[half][i] = ramp->change[half];
+        }
+    }
+}
+
+/* Beyond the end stops, clamping gives their colours. Only a step there needs a flat ramp of its own. */
 static spf_status make_ramps(spf_arena *arena, const spf_stop *stops, size_t count, uint8_t opacity,
                              spf_gradient_shader *shader) {
-    const float narrowest = 1e-20F; /* Keeps slopes finite. */
+    const float narrowest = 1e-20F; /* Keeps a ramp's numbers finite. */
     spf_ramp *ramps = SPF_NEW(arena, spf_ramp, count + 2);
     if (!ramps)
         return SPF_ERROR_MEMORY;
-    float start = -1;
-    spf_color color = stops[0].color;
-    shader->opaque = opacity == 255;
-    for (size_t i = 0; i < count; i++) {
+    size_t made = 0;
+    float start = (float)clamp(stops[0].offset, 0, 1);
+    bool sloped = false;
+    shader->opaque = opacity == 255 && stops[0].color.a == 255;
+    for (size_t i = 1; i < count; i++) {
         float end = (float)clamp(stops[i].offset, 0, 1);
-        if (end - start > narrowest) {
-            ramps[shader->ramp_count++] = ramp_between(start, end, color, stops[i].color, opacity);
+        sloped = end - start > narrowest;
+        if (sloped) {
+            ramps[made++] = ramp_between(start, end, stops[i - 1].color, stops[i].color, opacity);
             start = end;
+        } else if (!made) {
+            ramps[made++] = ramp_between(-1, start, stops[0].color, stops[0].color, opacity);
         }
-        color = stops[i].color;
-        shader->opaque = shader->opaque && color.a == 255;
+        shader->opaque = shader->opaque && stops[i].color.a == 255;
     }
-    ramps[shader->ramp_count++] = ramp_between(start, 2, color, color, opacity);
-    ramps[shader->ramp_count] = (spf_ramp){.start = 2};
+    if (!sloped)
+        ramps[made++] = ramp_between(start, 2, stops[count - 1].color, stops[count - 1].color, opacity);
+    ramps[made] = (spf_ramp){.start = 2};
+    shader->least = ramps[0].start;
+    shader->most = start;
     shader->ramps = ramps;
+    shader->ramp_count = made;
+    tabulate(shader);
     return SPF_OK;
 }
 
@@ -66,23 +89,22 @@ static bool place(const spf_gradient *gradient, spf_transform to_pixels, spf_gra
         shader->radius = (float)(gradient->start_radius / unit);
         shader->growth = (float)(growth / unit);
         shader->square_term = (float)((length - growth) / unit * (length + growth) / unit);
+        shader->form = growth > 0 && shader->square_term < -0.05F ? SPF_FORM_FOCAL : SPF_FORM_CONE;
     }
     axis =
         length > 0 ? (spf_point){axis.x * (unit / length), axis.y * (unit / length)} : (spf_point){unit, 0};
     spf_transform from_unit = {axis.x, -axis.y, gradient->start.x, axis.y, axis.x, gradient->start.y};
+    if (shader->form == SPF_FORM_FOCAL) {
+        spf_transform unstretch = {.xx = -shader->square_term,
+                                   .dx = -shader->travel * shader->radius,
+                                   .yy = sqrtf(-shader->square_term)};
+        from_unit = spf_transform_then(unstretch, from_unit);
+    }
     from_unit = spf_transform_then(from_unit, to_pixels);
     if (!isfinite(from_unit.dx) || !isfinite(from_unit.dy))
         return false;
     shader->near_x = fabs(from_unit.dx) < SPF_MAX_SIDE - 64 ? (int32_t)from_unit.dx : 0;
     return spf_transform_invert(from_unit, &shader->to_unit);
-}
-
-static spf_gradient_form form_of(const spf_gradient *gradient, const spf_gradient_shader *shader) {
-    if (gradient->kind == SPF_LINEAR)
-        return SPF_FORM_LINEAR;
-    if (shader->travel == 0)
-        return SPF_FORM_CONCENTRIC;
-    return shader->growth > 0 && shader->square_term < -0.05F ? SPF_FORM_FOCAL : SPF_FORM_CONE;
 }
 
 spf_status spf_shader_create(spf_arena *arena, spf_isa isa, const spf_gradient *gradient, uint8_t opacity,
@@ -98,12 +120,10 @@ spf_status spf_shader_create(spf_arena *arena, spf_isa isa, const spf_gradient *
     if (transform)
         to_pixels = spf_transform_then(to_pixels, *transform);
     bool paints = gradient->stop_count && spf_transform_invert(to_pixels, &inverse);
-    const spf_shade_row *kernels = spf_gradient_kernels_for(isa)->shade;
-    *made = (spf_gradient_shader){.spread = gradient->spread};
-    if (paints && place(gradient, to_pixels, made)) {
-        made->shader.shade = kernels[form_of(gradient, made)];
+    spf_shader kernels = spf_gradient_kernels_for(isa)->shader;
+    *made = (spf_gradient_shader){kernels, .spread = gradient->spread};
+    if (paints && place(gradient, to_pixels, made))
         return make_ramps(arena, gradient->stops, gradient->stop_count, opacity, made);
-    }
-    *made = (spf_gradient_shader){.shader.shade = kernels[SPF_FORM_LINEAR]};
+    *made = (spf_gradient_shader){kernels};
     return make_ramps(arena, paints ? &gradient->stops[gradient->stop_count - 1] : &clear, 1, opacity, made);
 }

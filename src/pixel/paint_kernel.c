@@ -97,8 +97,8 @@ INLINE void blend_some(const run *r, size_t at, int32_t count) {
 }
 
 /* At most RUN pixels. */
-static void blend_run(const spf_painter *painter, int32_t x, int32_t y, int32_t count, const uint32_t *alphas,
-                      uint32_t alpha) {
+static void blend_any_run(const spf_painter *painter, int32_t x, int32_t y, int32_t count,
+                          const uint32_t *alphas, uint32_t alpha) {
     _Alignas(64) uint32_t colors[RUN + SPF_MOST_LANES];
     const spf_image *image = painter->image, *clip = painter->clip;
     run r = {.alphas = alphas,
@@ -118,14 +118,29 @@ static void blend_run(const spf_painter *painter, int32_t x, int32_t y, int32_t 
         blend_some(&r, (size_t)at, count - at);
 }
 
+INLINE bool shader_blends(const spf_painter *painter) {
+    return painter->shader && !painter->clip && painter->image->format == SPF_RGBA8;
+}
+
+/* At most RUN pixels, unless the shader blends them. */
+INLINE void blend_run(const spf_painter *painter, int32_t x, int32_t y, int32_t count, const uint32_t *alphas,
+                      uint32_t alpha) {
+    const spf_image *image = painter->image;
+    if (shader_blends(painter))
+        painter->shader->blend(painter->shader, x, y, count, alphas, alpha,
+                               spf_image_row(image, y) + 4 * (size_t)(x - image->x));
+    else
+        blend_any_run(painter, x, y, count, alphas, alpha);
+}
+
 static void blend_span(const spf_painter *painter, int32_t x, int32_t y, int32_t count, uint32_t alpha) {
     const spf_image *image = painter->image;
     if (alpha == 255 && image->format == SPF_UINT8 && !painter->shader && !painter->clip) {
         memset(spf_image_row(image, y) + (x - image->x), 255, (size_t)count);
         return;
     }
-    for (; count > 0; count -= RUN, x += RUN)
-        blend_run(painter, x, y, SPF_MIN(count, RUN), NULL, alpha);
+    for (int32_t most = shader_blends(painter) ? count : RUN; count > 0; count -= most, x += most)
+        blend_run(painter, x, y, SPF_MIN(count, most), NULL, alpha);
 }
 
 static void paint_spans(const spf_painter *painter, const spf_span *spans, size_t count) {

@@ -24,7 +24,8 @@ static uint8_t *pixel_at(const spf_image *image, int x, int y) {
     x -= image->x;
     y -= image->y;
     bool inside = x >= 0 && y >= 0 && x < image->width && y < image->height;
-    return inside ? (uint8_t *)image->pixels + (size_t)(y * image->width + x) * spf_format_size(image->format) : NULL;
+    return inside ? (uint8_t *)image->pixels + (size_t)(y * image->width + x) * spf_format_size(image->format)
+                  : NULL;
 }
 
 static int times(int a, int b) {
@@ -49,11 +50,13 @@ TEST(layers_are_composited_where_all_windows_meet) {
                     const uint8_t *cover = masked ? pixel_at(&mask, x, y) : &full;
                     for (size_t i = 0; i < size && above && cover; i++) {
                         int factor = times(*cover, opacity);
-                        below[i] = (uint8_t)(times(above[i], factor) + times(below[i], 255 - times(above[size - 1], factor)));
+                        below[i] = (uint8_t)(times(above[i], factor) +
+                                             times(below[i], 255 - times(above[size - 1], factor)));
                     }
                 }
             assert_ok(spf_composite(context, image, layer, opacity, masked ? &mask : NULL));
-            assert_memory_equal(image.pixels, expected.pixels, (size_t)image.width * (size_t)image.height * size);
+            assert_memory_equal(image.pixels, expected.pixels,
+                                (size_t)image.width * (size_t)image.height * size);
             free(image.pixels);
             free(expected.pixels);
             free(layer.pixels);

@@ -61,7 +61,8 @@ static survey survey_from(const spf_shape *shape, spf_point point, bool with_dis
         for (size_t i = start; i < end; i++) {
             spf_point from = shape->points[i], to = shape->points[i + 1 < end ? i + 1 : start];
             double turn = cross(minus(from, point), minus(to, point));
-            found.winding += (from.y <= point.y && to.y > point.y && turn > 0) - (to.y <= point.y && from.y > point.y && turn < 0);
+            found.winding += (from.y <= point.y && to.y > point.y && turn > 0) -
+                             (to.y <= point.y && from.y > point.y && turn < 0);
             found.area += turn / 2;
             if (with_distance)
                 found.distance = least(found.distance, distance_to_segment(point, from, to));

@@ -20,7 +20,9 @@ TEST(cubics_stay_within_the_tolerance_under_any_transform) {
                          (spf_point[]){controls[0], controls[1], controls[2], controls[3], {-50, -50}}, 5};
         spf_shape shape = fill_of(path, &(spf_flatten_options){&transform});
         for (int i = 0; i <= 100; i++)
-            assert_near(distance_to_edges(&shape, spf_transform_point(transform, cubic_at(controls, i / 100.0, NULL))), 0, TOLERANCE);
+            assert_near(distance_to_edges(
+                            &shape, spf_transform_point(transform, cubic_at(controls, i / 100.0, NULL))),
+                        0, TOLERANCE);
     }
 }
 
@@ -28,11 +30,13 @@ TEST(arcs_stay_on_their_ellipse_at_any_size) {
     rng random = {2};
     for (int round = 0; round < rounds(200); round++) {
         spf_point radii = {pow(10, rng_real(&random, 0, 5)), pow(10, rng_real(&random, 0, 5))};
-        double tilt = rng_real(&random, -7, 7), start = rng_real(&random, 0, 7), sweep = rng_real(&random, -6.2, 6.2);
+        double tilt = rng_real(&random, -7, 7), start = rng_real(&random, 0, 7),
+               sweep = rng_real(&random, -6.2, 6.2);
         spf_point on_arc[51];
         for (int i = 0; i <= 50; i++) {
             double angle = start + sweep * i / 50;
-            on_arc[i] = rotate((spf_point){radii.x * cos(angle), radii.y * sin(angle)}, (spf_point){cos(tilt), sin(tilt)});
+            on_arc[i] = rotate((spf_point){radii.x * cos(angle), radii.y * sin(angle)},
+                               (spf_point){cos(tilt), sin(tilt)});
         }
         spf_pen *pen = clear_pen();
         spf_pen_line(pen, on_arc[0]);
@@ -69,7 +73,8 @@ TEST(primitives_have_their_area_box_and_length) {
 
 TEST(what_is_out_of_sight_costs_little) {
     spf_box visible = {0, 0, 100, 100};
-    spf_shape shape = fill_of(path_of("M50 50a1e12 1e12 0 0 0 2e12 0a1e12 1e12 0 0 0-2e12 0"), &(spf_flatten_options){.visible = &visible});
+    spf_shape shape = fill_of(path_of("M50 50a1e12 1e12 0 0 0 2e12 0a1e12 1e12 0 0 0-2e12 0"),
+                              &(spf_flatten_options){.visible = &visible});
     assert_in_range(shape.point_count, 10, 1000);
     assert_int_equal(winding_at(&shape, (spf_point){49.9, 20}), 0);
     assert_int_equal(winding_at(&shape, (spf_point){50.1, 20}), -1);
@@ -98,8 +103,9 @@ TEST(path_data_is_kept_up_to_an_error) {
     static const struct {
         const char *data;
         size_t offset, verbs;
-    } cases[] = {{"L1 1", 0, 0}, {"1 1", 0, 0}, {"M0 0L1 1 2", 9, 2}, {"M0 0z1 1", 5, 2}, {"M0 0L,1 1", 4, 1},
-                 {"M0 0A1 1 0 2 0 5 5", 4, 1}, {"M0 0H1e999", 4, 1}, {"M0 0H1 x", 7, 2}, {"M1e308 0h1e308", 8, 1}};
+    } cases[] = {{"L1 1", 0, 0},       {"1 1", 0, 0},       {"M0 0L1 1 2", 9, 2},
+                 {"M0 0z1 1", 5, 2},   {"M0 0L,1 1", 4, 1}, {"M0 0A1 1 0 2 0 5 5", 4, 1},
+                 {"M0 0H1e999", 4, 1}, {"M0 0H1 x", 7, 2},  {"M1e308 0h1e308", 8, 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         spf_pen *pen = clear_pen();
         spf_path path;
@@ -114,7 +120,8 @@ TEST(numbers_agree_with_strtod) {
     for (int round = 0; round < rounds(20000); round++) {
         bool short_form = round % 2;
         char text[64];
-        double value = rng_real(&random, -1, 1) * pow(10, short_form ? rng_int(&random, -3, 9) : rng_int(&random, -290, 300));
+        double value = rng_real(&random, -1, 1) *
+                       pow(10, short_form ? rng_int(&random, -3, 9) : rng_int(&random, -290, 300));
         int size = snprintf(text, sizeof text, "%.*gem", rng_int(&random, 1, short_form ? 12 : 30), value);
         assert_ptr_equal(spf_svg_number(text, text + size, &value), text + size - 2);
         assert_near(value, strtod(text, NULL), short_form ? 0 : fabs(value) * 1e-15);
@@ -124,7 +131,11 @@ TEST(numbers_agree_with_strtod) {
 TEST(malformed_paths_are_refused) {
     spf_outlines *outlines = clear_outlines();
     spf_point points[] = {{0, 0}, {1, 1}, {2, 0}, {3, NAN}};
-    const uint8_t verbs[][2] = {{SPF_LINE, SPF_CUBIC}, {SPF_MOVE, SPF_QUAD}, {SPF_MOVE, 9}, {SPF_MOVE, SPF_CONIC}, {SPF_MOVE, SPF_CUBIC}};
+    const uint8_t verbs[][2] = {{SPF_LINE, SPF_CUBIC},
+                                {SPF_MOVE, SPF_QUAD},
+                                {SPF_MOVE, 9},
+                                {SPF_MOVE, SPF_CONIC},
+                                {SPF_MOVE, SPF_CUBIC}};
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
         assert_status(spf_outlines_fill(outlines, (spf_path){verbs[i], 2, points, 4}, SPF_NONZERO, NULL),
                       i + 1 < COUNT_OF(verbs) ? SPF_ERROR_ARGUMENT : SPF_ERROR_NOT_FINITE);
@@ -153,7 +164,8 @@ static spf_status make_outlines(spf_context *context, void *user) {
     if (status == SPF_OK)
         status = spf_outlines_fill(outlines, path, SPF_EVENODD, NULL);
     if (status == SPF_OK)
-        status = spf_outlines_stroke(outlines, path, &(spf_stroke){2, .dashes = (double[]){30}, .dash_count = 1}, NULL);
+        status = spf_outlines_stroke(outlines, path,
+                                     &(spf_stroke){2, .dashes = (double[]){30}, .dash_count = 1}, NULL);
     spf_outlines_destroy(outlines);
     spf_pen_destroy(pen);
     return status;

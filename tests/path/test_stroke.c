@@ -51,7 +51,8 @@ TEST(a_round_stroke_is_all_that_lies_near_its_path) {
         for (int probe = 0; probe < 100; probe++) {
             double angle = rng_real(&random, 0, 7), distance = INFINITY;
             double reach = probe % 2 ? radius + rng_real(&random, -0.2, 0.2) : rng_real(&random, 0, radius);
-            spf_point point = advance(dense[rng_int(&random, 0, (int)count - 1)], (spf_point){cos(angle), sin(angle)}, reach);
+            spf_point point = advance(dense[rng_int(&random, 0, (int)count - 1)],
+                                      (spf_point){cos(angle), sin(angle)}, reach);
             for (size_t i = 1; i < count; i++)
                 distance = least(distance, distance_to_segment(point, dense[i - 1], dense[i]));
             if (fabs(distance - radius) > TOLERANCE * 1.05)
@@ -67,7 +68,8 @@ TEST(a_curve_covers_what_its_bar_sweeps) {
         for (int i = 0; i < 4; i++)
             controls[i] = random_point(&random, 60);
         double radius = rng_real(&random, 1, 40);
-        spf_shape shape = stroke_of((spf_path){(const uint8_t[]){SPF_MOVE, SPF_CUBIC}, 2, controls, 4}, (spf_stroke){2 * radius}, NULL);
+        spf_shape shape = stroke_of((spf_path){(const uint8_t[]){SPF_MOVE, SPF_CUBIC}, 2, controls, 4},
+                                    (spf_stroke){2 * radius}, NULL);
         for (int probe = 0; probe < 100; probe++) {
             spf_point tangent, center = cubic_at(controls, rng_real(&random, 0, 1), &tangent);
             double along = probe % 2 ? rng_real(&random, -1, 1) : probe % 4 - 1;
@@ -92,18 +94,21 @@ static bool in_convex(const spf_point *corners, int count, spf_point point) {
 }
 
 /* A rectangle for each edge, and a wedge outside each corner. */
-static bool in_pieces(const spf_point *points, int count, bool closed, const spf_stroke *stroke, spf_point point) {
+static bool in_pieces(const spf_point *points, int count, bool closed, const spf_stroke *stroke,
+                      spf_point point) {
     for (int i = 0; i < count - !closed; i++) {
         spf_point a = points[i], b = points[(i + 1) % count], c = points[(i + 2) % count];
         spf_point in = direction_of(minus(b, a), a), out = direction_of(minus(c, b), a);
         double reach = copysign(stroke->width / 2, cross(in, out));
         spf_point first = times(left_of(in), reach), second = times(left_of(out), reach);
-        if (in_convex((spf_point[]){plus(a, first), plus(b, first), minus(b, first), minus(a, first)}, 4, point))
+        if (in_convex((spf_point[]){plus(a, first), plus(b, first), minus(b, first), minus(a, first)}, 4,
+                      point))
             return true;
         spf_point miter = times(plus(first, second), 1 / (1 + dot(in, out)));
         if (stroke->join == SPF_JOIN_BEVEL || length_of(miter) > stroke->miter_limit * fabs(reach))
             miter = between(first, second, 0.5);
-        if ((closed || i + 2 < count) && in_convex((spf_point[]){b, plus(b, first), plus(b, miter), plus(b, second)}, 4, point))
+        if ((closed || i + 2 < count) &&
+            in_convex((spf_point[]){b, plus(b, first), plus(b, miter), plus(b, second)}, 4, point))
             return true;
     }
     return false;
@@ -125,7 +130,8 @@ TEST(a_polyline_is_the_union_of_its_edges_and_joins) {
             spf_pen_close(pen);
         spf_path path;
         assert_ok(spf_pen_path(pen, &path));
-        spf_stroke stroke = {rng_real(&random, 1, 90), .join = round % 4 < 2 ? SPF_JOIN_MITER : SPF_JOIN_BEVEL, .miter_limit = 3};
+        spf_stroke stroke = {rng_real(&random, 1, 90),
+                             .join = round % 4 < 2 ? SPF_JOIN_MITER : SPF_JOIN_BEVEL, .miter_limit = 3};
         spf_shape shape = stroke_of(path, stroke, NULL);
         for (int probe = 0; probe < 100; probe++) {
             spf_point point = minus(random_point(&random, 140), (spf_point){20, 20});
@@ -146,7 +152,8 @@ TEST(caps_and_joins_have_their_areas) {
     assert_near(area_of("M0 0h10", (spf_stroke){2, SPF_CAP_ROUND}), 20 + M_PI, 1e-3);
     assert_near(area_of("M0 0h10v10h-10z", (spf_stroke){2}), 80, 1e-9);
     assert_near(area_of("M0 0h10v10h-10z", (spf_stroke){2, .miter_limit = 1.4}), 78, 1e-9);
-    assert_near(area_of("M0 0h10v10", (spf_stroke){2, .join = SPF_JOIN_MITER_CLIP, .miter_limit = 1}), 40 - pow(M_SQRT2 - 1, 2), 1e-9);
+    assert_near(area_of("M0 0h10v10", (spf_stroke){2, .join = SPF_JOIN_MITER_CLIP, .miter_limit = 1}),
+                40 - pow(M_SQRT2 - 1, 2), 1e-9);
     assert_near(area_of("M0 0h10", (spf_stroke){0, SPF_CAP_ROUND}), 0, 0);
 }
 
@@ -188,7 +195,8 @@ TEST(dashes_fall_where_the_pattern_says) {
             size_t entry = 0;
             for (; rest >= dashes[entry % stroke.dash_count]; entry++)
                 rest -= dashes[entry % stroke.dash_count];
-            spf_point point = advance(center, (spf_point){cos(distance / radius), sin(distance / radius)}, radius);
+            spf_point point =
+                advance(center, (spf_point){cos(distance / radius), sin(distance / radius)}, radius);
             if (least(rest, dashes[entry % stroke.dash_count] - rest) > TOLERANCE)
                 assert_int_equal(covers(&shape, point), entry % 2 == 0);
         }
@@ -201,7 +209,8 @@ TEST(dashes_join_round_corners_and_across_a_closed_start) {
     assert_near(area_of(square, (spf_stroke){2, .dashes = (double[]){10}, 1}), 2 * 20, 1e-9);
     assert_near(area_of(square, (spf_stroke){2, .dashes = (double[]){99}, 1}), 80, 1e-9);
     assert_near(area_of(square, (spf_stroke){2, .dashes = (double[]){0, 0}, 2}), 80, 1e-9);
-    assert_near(area_of("M0 0h11", (spf_stroke){2, SPF_CAP_SQUARE, .dashes = (double[]){0, 5}, 2}), 3 * 4, 1e-9);
+    assert_near(area_of("M0 0h11", (spf_stroke){2, SPF_CAP_SQUARE, .dashes = (double[]){0, 5}, 2}), 3 * 4,
+                1e-9);
     /* The usual way to hide a line that is about to be drawn in. */
     assert_near(area_of("M0 0h10", (spf_stroke){2, SPF_CAP_ROUND, .dashes = (double[]){10}, 1, 10}), 0, 0);
 }
@@ -218,11 +227,13 @@ TEST(every_ring_of_a_shape_is_stroked) {
 TEST(bad_strokes_are_refused) {
     spf_outlines *outlines = clear_outlines();
     spf_path path = path_of("M0 0h1000");
-    const spf_stroke wrong[] = {{-1}, {1, 9}, {1, .miter_limit = 0.5}, {1, .dashes = (double[]){1, -1}, 2}, {1, .dash_count = 1}};
+    const spf_stroke wrong[] = {
+        {-1}, {1, 9}, {1, .miter_limit = 0.5}, {1, .dashes = (double[]){1, -1}, 2}, {1, .dash_count = 1}};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_status(spf_outlines_stroke(outlines, path, &wrong[i], NULL), SPF_ERROR_ARGUMENT);
     assert_status(spf_outlines_stroke(outlines, path, &(spf_stroke){NAN}, NULL), SPF_ERROR_NOT_FINITE);
-    assert_status(spf_outlines_stroke(outlines, path, &(spf_stroke){1, .dashes = (double[]){1e-7}, 1}, NULL), SPF_ERROR_LIMIT);
+    assert_status(spf_outlines_stroke(outlines, path, &(spf_stroke){1, .dashes = (double[]){1e-7}, 1}, NULL),
+                  SPF_ERROR_LIMIT);
 }
 
 int main(void) {
