@@ -3,6 +3,7 @@
 #include "shapes.h"
 #include "support/reference.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,13 +19,25 @@ typedef struct model {
     double *united[MOST_SHAPES + 1]; /* The union of each shape with those above it. */
 } model;
 
+/* An area is positive exactly where the shape touches, though doubles may not show it. */
+static double *coverage_of(const spf_shape *shape, spf_pixels rule, spf_window window) {
+    double *covered = reference_pixels(shape, 1, rule, window);
+    if (rule == SPF_PIXELS_FRACTION) {
+        double *touched = reference_pixels(shape, 1, SPF_PIXELS_TOUCHED, window);
+        for (int i = 0; i < window.width * window.height; i++)
+            covered[i] = touched[i] * fmax(covered[i], DBL_MIN);
+        free(touched);
+    }
+    return covered;
+}
+
 static model random_model(rng *random, spf_pixels rule) {
     model made = {.window = {0, 0, rng_int(random, 1, 70)}};
     made.window.height = rng_int(random, 1, 40);
     int count = rng_int(random, 1, MOST_SHAPES);
     made.drawing = random_batch(random, count, made.window.width, made.window.height);
     for (int i = 0; i < count; i++)
-        made.covered[i] = reference_pixels(made.drawing.shapes + i, 1, rule, made.window);
+        made.covered[i] = coverage_of(made.drawing.shapes + i, rule, made.window);
     for (int i = 0; i <= count && rule == SPF_PIXELS_FRACTION; i++)
         made.united[i] = reference_pixels(made.drawing.shapes + i, count - i, rule, made.window);
     return made;
@@ -85,7 +98,7 @@ static estimate burn_model(const model *batch, const job *work, int32_t x, int32
     estimate result = {under, 0};
     for (size_t i = 0; i < batch->drawing.count; i++) {
         double covered = batch->covered[i][pixel], value = job_value(work, i);
-        if (covered < 1e-12)
+        if (covered == 0)
             continue;
         /* Such a sliver may count as none, and then hides no background and is no candidate for `min`. */
         if (covered < 2 * area_tolerance)
@@ -143,7 +156,7 @@ static estimate draw_model(const model *batch, const job *work, int32_t x, int32
         result.value += alpha * (level - (by_visible_area ? background : result.value));
         if (alpha > 1 - 1e-12 && !by_visible_area)
             result.tolerance = 1e-6;
-        else if (covered > 1e-12)
+        else if (covered > 0)
             result.tolerance += 2;
         result.tolerance += 1e-6;
     }
