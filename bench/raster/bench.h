@@ -62,7 +62,8 @@ void measure_dense(const settings *chosen);
 
 typedef struct chart_point {
     const engine *drawer;
-    double speed, error;
+    double speed;
+    double best, median, worst; /* Of the scenes' largest errors. */
 } chart_point;
 
 /* Writes an SVG file, and reorders `points`. Speeds are multiples of `baseline`'s. */

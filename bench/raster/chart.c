@@ -1,38 +1,45 @@
-/* Speed against error, as an SVG file. Error runs along a logarithmic axis. */
+/* Speed against error, as an SVG file. Both axes are logarithmic. */
 #include "bench.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 720, HEIGHT = 420, LEFT = 64, RIGHT = 640, TOP = 64, BOTTOM = 360, LINE_HEIGHT = 15 };
+enum { WIDTH = 780, HEIGHT = 440, LEFT = 64, RIGHT = 600, TOP = 64, BOTTOM = 380, LINE_HEIGHT = 15 };
 
 static const double least_error = 0.25, most_error = 255;
+
+/* The powers of two that the speed axis spans. */
+typedef struct speed_axis {
+    int low, high;
+} speed_axis;
 
 static double chart_x(double error) {
     return LEFT +
            (RIGHT - LEFT) * log(fmax(error, least_error) / least_error) / log(most_error / least_error);
 }
 
-static double chart_y(double speed, int top_speed) {
-    return BOTTOM - (BOTTOM - TOP) * speed / top_speed;
+static double chart_y(double speed, speed_axis axis) {
+    return BOTTOM - (BOTTOM - TOP) * (log2(speed) - axis.low) / (axis.high - axis.low);
 }
 
-static void write_axes(FILE *file, int top_speed) {
+static void write_axes(FILE *file, speed_axis axis) {
     static const int errors[] = {1, 4, 16, 64, 255};
     for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
         double x = chart_x(errors[i]);
         fprintf(file, "<path d='M%.1f %dV%d' stroke='#e4e7eb'/>\n", x, TOP, BOTTOM);
         fprintf(file, "<text x='%.1f' y='%d' text-anchor='middle'>%d</text>\n", x, BOTTOM + 18, errors[i]);
     }
-    for (int speed = 0; speed <= top_speed; speed += 1 + top_speed / 10) {
-        double y = chart_y(speed, top_speed);
-        fprintf(file, "<path d='M%d %.1fH%d' stroke='%s'/>\n", LEFT, y, RIGHT, speed ? "#e4e7eb" : "#7b8794");
-        fprintf(file, "<text x='%d' y='%.1f' text-anchor='end'>%d×</text>\n", LEFT - 8, y + 4, speed);
+    for (int power = axis.low; power <= axis.high; power++) {
+        double y = chart_y(exp2(power), axis);
+        fprintf(file, "<path d='M%d %.1fH%d' stroke='#e4e7eb'/>\n", LEFT, y, RIGHT);
+        fprintf(file, "<text x='%d' y='%.1f' text-anchor='end'>%s%d×</text>\n", LEFT - 8, y + 4,
+                power < 0 ? "1/" : "", 1 << abs(power));
     }
     fprintf(file,
-            "<text x='%d' y='%d' text-anchor='middle'>Largest error in a pixel's coverage, of 255</text>\n",
-            (LEFT + RIGHT) / 2, BOTTOM + 42);
+            "<text x='%d' y='%d'>Largest error in a pixel, of 255. A line runs from the best scene to the "
+            "worst, with the median marked.</text>\n",
+            LEFT, BOTTOM + 44);
 }
 
 static int by_speed(const void *a, const void *b) {
@@ -40,21 +47,21 @@ static int by_speed(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* From the slowest up, so that a label can move above the one before it. */
-static void write_points(FILE *file, chart_point *points, int count, int top_speed) {
-    qsort(points, count, sizeof *points, by_speed);
-    double last_label = HEIGHT;
+/* From the slowest up, so that a label in the margin can move above the one before it. */
+static void write_points(FILE *file, const chart_point *points, int count, speed_axis axis) {
+    double margin_y = HEIGHT;
     for (const chart_point *point = points; point < points + count; point++) {
         const engine *drawer = point->drawer;
         bool ours = drawer == &exact_engine || drawer == &fast_engine || drawer == &center_engine;
         const char *color = ours ? "#1f6feb" : "#52606d";
-        double x = chart_x(point->error), y = chart_y(point->speed, top_speed);
-        last_label = fmin(y + 4, last_label - LINE_HEIGHT);
-        fprintf(file, "<circle cx='%.1f' cy='%.1f' r='5' fill='%s' stroke='%s' stroke-width='2'/>\n", x, y,
-                drawer->format == SPF_RGBA8 ? color : "#fff", color);
-        bool on_left = x > WIDTH / 2.0;
-        fprintf(file, "<text x='%.1f' y='%.1f' text-anchor='%s' fill='%s'%s>%s%s %.2f×</text>\n",
-                x + (on_left ? -12 : 12), last_label, on_left ? "end" : "start", color,
+        double right = chart_x(point->worst), y = chart_y(point->speed, axis), label_y = y + 4;
+        if (right > RIGHT - 100)
+            label_y = margin_y = fmin(label_y, margin_y - LINE_HEIGHT);
+        fprintf(file, "<path d='M%.1f %.1fH%.1f' stroke='%s' stroke-width='2'/>\n", chart_x(point->best), y,
+                right, color);
+        fprintf(file, "<circle cx='%.1f' cy='%.1f' r='5' fill='%s' stroke='%s' stroke-width='2'/>\n",
+                chart_x(point->median), y, drawer->format == SPF_RGBA8 ? color : "#fff", color);
+        fprintf(file, "<text x='%.1f' y='%.1f' fill='%s'%s>%s%s %.2f×</text>\n", right + 12, label_y, color,
                 ours ? " font-weight='bold'" : "", ours ? "spanfill " : "", drawer->name, point->speed);
     }
 }
@@ -65,9 +72,8 @@ void write_chart(const char *path, chart_point *points, int count, const char *b
         perror(path);
         exit(EXIT_FAILURE);
     }
-    int top_speed = 1;
-    for (int i = 0; i < count; i++)
-        top_speed = (int)fmax(top_speed, ceil(points[i].speed));
+    qsort(points, count, sizeof *points, by_speed);
+    speed_axis axis = {(int)floor(log2(points[0].speed)), (int)floor(log2(points[count - 1].speed)) + 1};
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='sans-serif' font-size='13' fill='#323f4b'>\n"
@@ -76,8 +82,8 @@ void write_chart(const char *path, chart_point *points, int count, const char *b
             "<text x='%d' y='46'>Times as fast as %s, by geometric mean of %d scenes. "
             "Hollow marks burn byte masks.</text>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT, LEFT, baseline, scene_count);
-    write_axes(file, top_speed);
-    write_points(file, points, count, top_speed);
+    write_axes(file, axis);
+    write_points(file, points, count, axis);
     fputs("</svg>\n", file);
     if (fclose(file) != 0) {
         perror(path);

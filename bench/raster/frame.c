@@ -73,16 +73,20 @@ double time_frame(const settings *chosen, const engine *drawer, const scene *dra
     return least;
 }
 
+static bool is_partial(double area) {
+    return area > 1e-9 && area < 1 - 1e-9;
+}
+
 /* Compares a window of the canvas with the true areas, and clears it. Adds to the sum in `error->mean`. */
 static void compare_and_clear(spf_image canvas, spf_window window, const double *areas,
                               coverage_error *error) {
     size_t size = spf_format_size(canvas.format);
     for (int y = 0; y < window.height; y++) {
         uint8_t *row = (uint8_t *)canvas.pixels + (window.y + y) * canvas.stride + window.x * size;
-        for (int x = 0; x < window.width; x++) {
-            double off = fabs(row[x * size + size - 1] - 255 * *areas++);
+        for (int x = 0; x < window.width; x++, areas++) {
+            double off = fabs(row[x * size + size - 1] - 255 * *areas);
             error->largest = off > error->largest ? off : error->largest;
-            error->mean += off;
+            error->mean += is_partial(*areas) ? off : 0;
         }
         memset(row, 0, window.width * size);
     }
@@ -91,7 +95,7 @@ static void compare_and_clear(spf_image canvas, spf_window window, const double 
 static size_t count_partial(const double *areas, spf_window window) {
     size_t count = 0;
     for (size_t i = 0; i < (size_t)window.width * window.height; i++)
-        count += areas[i] > 1e-9 && areas[i] < 1 - 1e-9;
+        count += is_partial(areas[i]);
     return count;
 }
 

@@ -85,13 +85,23 @@ static void print_errors(const settings *chosen, const scene_result *results) {
     }
 }
 
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
 static void draw_chart(const settings *chosen, const scene_result *results, int baseline) {
     chart_point points[MOST_ENGINES];
+    int count = chosen->scene_count;
+    double *errors = must_allocate(count, sizeof *errors);
     for (int e = 0; e < chosen->engine_count; e++) {
-        points[e] = (chart_point){chosen->engines[e], mean_speed(chosen, results, e, baseline), 0};
-        for (int s = 0; s < chosen->scene_count; s++)
-            points[e].error = fmax(points[e].error, results[s].errors[e].largest);
+        for (int s = 0; s < count; s++)
+            errors[s] = results[s].errors[e].largest;
+        qsort(errors, count, sizeof *errors, by_value);
+        double median = (errors[(count - 1) / 2] + errors[count / 2]) / 2;
+        points[e] = (chart_point){chosen->engines[e], mean_speed(chosen, results, e, baseline), errors[0],
+                                  median, errors[count - 1]};
     }
+    free(errors);
     write_chart(chosen->chart, points, chosen->engine_count, chosen->engines[baseline]->name,
                 chosen->scene_count);
     print_text(chosen, "\nThe chart is %s\n", chosen->chart);
