@@ -109,7 +109,7 @@ def test_geotiff_has_the_window_s_place_crs_and_nodata(cli, write, tmp_path):
 def test_like_takes_a_turned_grid_and_refuses_another_crs(cli, refused, write, tmp_path):
     transform = rasterio.Affine(3, 4, 700_000, 4, -3, 3_000_000)
     rasterio.open(tmp_path / "tile.tif", "w", "GTiff", 8, 6, 3, "EPSG:32616", transform, "int16").close()
-    outline = feature([transform * point for point in ring(1, 1, 5, 4)])
+    outline = feature([[700_000 + 3 * x + 4 * y, 3_000_000 + 4 * x - 3 * y] for x, y in ring(1, 1, 5, 4)])
     cli("mask", write("in.json", collection(outline, crs=UTM)), "--like", "tile.tif", "-o", "out.tif")
     with rasterio.open(tmp_path / "out.tif") as raster:
         assert (raster.transform, raster.crs.to_epsg()) == (transform, 32616)

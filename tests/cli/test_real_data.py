@@ -27,16 +27,15 @@ def grid(bounds, width, height):
     return ("--bounds", ",".join(map(str, bounds)), "--size", f"{width}x{height}")
 
 
-def assert_equals_gdal_but_for_ties(ours, shapes, transform):
-    numbered = [
-        (one, i) for i, one in enumerate(shapes, 1) if shapely.get_dimensions(one) == 2 and not one.is_empty
-    ]
-    theirs = rasterio.features.rasterize(numbered, ours.shape, transform=transform, dtype="int32")
+def assert_equals_gdal_but_for_ties(ours, shapes, transform, values=None):
+    numbered = zip(shapes, values or range(1, len(shapes) + 1), strict=True)
+    areas = [(one, value) for one, value in numbered if shapely.get_dimensions(one) == 2 and not one.is_empty]
+    theirs = rasterio.features.rasterize(areas, ours.shape, transform=transform, dtype="int32")
     assert theirs.any()
     for row, column in np.argwhere(ours != theirs):
-        centre = shapely.Point(transform * (column + 0.5, row + 0.5))
-        disputed = shapes[max(ours[row, column], theirs[row, column]) - 1]
-        assert disputed.boundary.distance(centre) < 2**-20 * abs(transform.a)
+        centre = shapely.Point(rasterio.transform.xy(transform, row, column))
+        disputed = [one for one, value in areas if value in (ours[row, column], theirs[row, column])]
+        assert shapely.distance(shapely.boundary(disputed), centre).min() < 2**-20 * abs(transform.a)
 
 
 @pytest.mark.parametrize(
@@ -111,15 +110,28 @@ def test_the_shapefile(cli, legend, shared, tmp_path):
         assert [value for (value,) in raster.sample(places.values())] == [labels[name] for name in places]
 
 
-def test_wrapped_countries_match_those_cut_at_180(mask, refused, shared):
-    uncut = shared("data/ne_50m_countries.geojson")
-    message = refused("mask", uncut, *grid(WORLD, 360, 180))
+def unwrapped(outline):
+    """The ring with no jump, closed through the south pole if it goes round it."""
+    x, y = shapely.get_coordinates(outline).T
+    x = np.unwrap(x, period=360)
+    detour = [(x[-1], -90), (x[0], -90)] if abs(x[-1] - x[0]) > 180 else []
+    return shapely.Polygon([*zip(x, y, strict=True), *detour])
+
+
+def test_wrapped_countries_equal_gdal_on_three_turns_of_the_globe(mask, refused, shared):
+    path = shared("data/ne_50m_countries.geojson")
+    message = refused("mask", path, *grid(WORLD, 719, 359))
     assert all(name in message for name in ("Russia", "Fiji", "Antarctica"))
-    wrapped = mask(uncut, *grid(WORLD, 360, 180), "--antimeridian", "wrap")
-    cut = mask(shared("data/ne_110m_countries.geojson"), *grid(WORLD, 360, 180))
-    assert (wrapped != cut).mean() < 0.01
-    assert wrapped[-4:].all()
-    assert not wrapped[17:25, 172:182].any()  # The Norwegian Sea, where Russia's stripes would run.
+    rings = shapely.get_rings(shapely.get_parts(geometries(path)))
+    turns = rasterio.features.rasterize(
+        [unwrapped(one) for one in rings],
+        (359, 3 * 719),
+        transform=from_bounds(-540, -90, 540, 90, 3 * 719, 359),
+        merge_alg=rasterio.enums.MergeAlg.add,
+    )
+    ours = mask(path, *grid(WORLD, 719, 359), "--antimeridian", "wrap")
+    assert ours[-8:].all()
+    assert_array_equal(ours, sum(np.hsplit(turns, 3)) % 2)
 
 
 def test_fractions_equal_geos_areas(mask, shared, write):
@@ -136,7 +148,9 @@ def test_fractions_equal_geos_areas(mask, shared, write):
 def test_the_counties_have_no_seams(render, shared):
     path = shared("data/us_counties.geojson")
     alpha = render(path, *grid(STATES, 590, 260), "--color-by", "name", "--antimeridian", "wrap")[..., 3]
-    country = shapely.union_all(shapely.make_valid(geometries(path)))
+    country = shapely.union_all(
+        shapely.make_valid(geometries(path), method="structure", keep_collapsed=False)
+    )
     shapely.prepare(country)
     west, north = np.meshgrid(-125 + np.arange(590) / 10, 50 - np.arange(260) / 10)
     inside = shapely.contains(country, shapely.box(west, north - 0.1, west + 0.1, north))
@@ -168,9 +182,10 @@ def test_coco_equals_pycocotools(cli, shared, tmp_path):
 def test_labelme_instances_equal_gdal(mask, shared):
     path = shared("data/labelme_instances.json")
     shapes = json.loads(path.read_text())["shapes"]
+    outlines = [shapely.Polygon(one["points"]) for one in shapes]
     values = {"chair": 1, "person": 2, "sofa": 3, "__ignore__": 255}
-    numbered = [(shapely.Polygon(one["points"]), values[one["label"]]) for one in shapes]
-    assert_array_equal(mask(path), rasterio.features.rasterize(numbered, (375, 500)))
+    labels = [values[one["label"]] for one in shapes]
+    assert_equals_gdal_but_for_ties(mask(path), outlines, rasterio.Affine.identity(), labels)
     assert list(np.unique(mask(path, "--index"))) == [0, 1, 2, 3, 4, 5, 7, 255]
 
 
