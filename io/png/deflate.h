@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-enum { IO_DEFLATE_WINDOW = 32768, IO_DEFLATE_HASH_BITS = 13 };
+enum { IO_DEFLATE_WINDOW = 32768, IO_DEFLATE_HASH_BITS = 12 };
 
 /* Some bytes as they are, then a copy of earlier ones. */
 typedef struct io_match {
@@ -19,7 +19,7 @@ typedef struct io_match {
 /* One thread's working memory. The zero value is ready; free(matches.items) releases it. */
 typedef struct io_deflater {
     IO_ARRAY(io_match) matches;
-    uint32_t recent[1 << IO_DEFLATE_HASH_BITS];
+    uint32_t recent[2][1 << IO_DEFLATE_HASH_BITS];
 } io_deflater;
 
 /* Adds blocks to `out` that stand alone, are not final, and end on a whole byte, so that pieces compressed
