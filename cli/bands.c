@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+enum { PARTS_PER_THREAD = 2 };
+
 /* An uncompressed file's size is known, so a disk that is too small need not be filled to find that out. */
 static void check_room(const io_output *output, const io_layout *layout) {
     struct statvfs disk;
@@ -29,40 +31,83 @@ static void clear(const cli_bands *bands, uint8_t *pixels, size_t rows) {
         memcpy(pixels + y * row_size, pixels, row_size);
 }
 
-void cli_write_bands(const cli_bands *bands, spf_context *context, const char *path, io_output *output,
-                     cli_split *split) {
+/* Threads take parts of a band whole, from clearing to the last shape, so each part stays in one cache. */
+typedef struct filler {
+    const cli_bands *bands;
+    cli_crew crew;
+    uint8_t *reached; /* A row of shape_count for each thread. */
+    spf_image band;
+    int32_t part_rows;
+} filler;
+
+static spf_status fill_part(void *user, size_t index, int thread) {
+    filler *f = user;
+    const cli_bands *bands = f->bands;
+    spf_image part = f->band;
+    int32_t first = (int32_t)index * f->part_rows;
+    part.pixels = (uint8_t *)part.pixels + (size_t)first * io_row_size(&bands->layout);
+    part.y += first;
+    part.height = part.height - first < f->part_rows ? part.height - first : f->part_rows;
+    clear(bands, part.pixels, (size_t)part.height);
+    bands->fill(bands->user, cli_crew_context(&f->crew, thread), part,
+                bands->shape_count ? f->reached + (size_t)thread * bands->shape_count : NULL);
+    return SPF_OK;
+}
+
+/* Returns the seconds spent filling. */
+static double fill_and_write(filler *f, io_writer *writer, spf_context *context) {
+    const cli_bands *bands = f->bands;
     const io_layout *layout = &bands->layout;
-    double start = cli_seconds(), filling = 0;
+    spf_image *band = &f->band;
+    *band = (spf_image){.width = layout->width,
+                        .height = writer->band_rows < layout->height ? writer->band_rows : layout->height,
+                        .format = layout->premultiplied ? SPF_RGBA8 : layout->format,
+                        .x = bands->window.x};
+    band->pixels = malloc((size_t)band->height * io_row_size(layout));
+    cli_check_memory(band->pixels);
+    f->part_rows = (band->height - 1) / (PARTS_PER_THREAD * spf_context_threads(context)) + 1;
+    double filling = 0;
+    for (int32_t y = 0; y < layout->height; y += band->height) {
+        double start = cli_seconds();
+        band->y = bands->window.y + y;
+        if (band->height > layout->height - y)
+            band->height = layout->height - y;
+        size_t parts = (size_t)(band->height - 1) / (size_t)f->part_rows + 1;
+        cli_check_memory(spf_parallel_for(context, parts, fill_part, f) == SPF_OK);
+        filling += cli_seconds() - start;
+        io_error error;
+        cli_check(writer->write(writer, band->pixels, band->height, &error), &error);
+        if (bands->shows_progress)
+            cli_progress((double)(y + band->height) / layout->height);
+    }
+    free(band->pixels);
+    return filling;
+}
+
+size_t cli_write_bands(const cli_bands *bands, spf_context *context, const char *path, io_output *output,
+                       cli_split *split) {
+    double start = cli_seconds();
     io_error error;
     cli_check(io_output_open(output, path, &error), &error);
     if (bands->open == io_npy_open)
-        check_room(output, layout);
-    io_writer *writer = bands->open(output, layout, context, &error);
+        check_room(output, &bands->layout);
+    io_writer *writer = bands->open(output, &bands->layout, context, &error);
     cli_check(writer, &error);
-
-    spf_image band = {.width = layout->width,
-                      .height = writer->band_rows < layout->height ? writer->band_rows : layout->height,
-                      .format = layout->premultiplied ? SPF_RGBA8 : layout->format,
-                      .x = bands->window.x};
-    band.pixels = malloc((size_t)band.height * io_row_size(layout));
-    cli_check_memory(band.pixels);
-    for (int32_t y = 0; y < layout->height; y += band.height) {
-        double band_start = cli_seconds();
-        band.y = bands->window.y + y;
-        if (band.height > layout->height - y)
-            band.height = layout->height - y;
-        clear(bands, band.pixels, (size_t)band.height);
-        bands->fill(bands->user, context, band);
-        filling += cli_seconds() - band_start;
-        cli_check(writer->write(writer, band.pixels, band.height, &error), &error);
-        if (bands->shows_progress)
-            cli_progress((double)(y + band.height) / layout->height);
-    }
-    free(band.pixels);
+    size_t threads = (size_t)spf_context_threads(context), count = bands->shape_count;
+    filler f = {bands, .reached = cli_allocate(threads * count, 1)};
+    double filling = fill_and_write(&f, writer, context);
     writer->destroy(writer);
     cli_check(io_output_close(output, &error), &error);
     split->filling += filling;
     split->writing += cli_seconds() - start - filling;
+
+    for (size_t thread = 1; thread < threads; thread++)
+        for (size_t i = 0; i < count; i++)
+            f.reached[i] |= f.reached[thread * count + i];
+    size_t missed = cli_count_missed(bands->shapes, f.reached, count);
+    free(f.reached);
+    cli_crew_free(&f.crew);
+    return missed;
 }
 
 void cli_report_split(const cli_arguments *arguments, cli_split split) {

@@ -9,9 +9,12 @@ typedef struct cli_bands {
     io_writer_open *open;
     io_layout layout;
     spf_window window;
-    uint8_t background[8]; /* One pixel. */
-    /* Paints on a band that holds the background, or ends the program. */
-    void (*fill)(void *user, spf_context *context, spf_image band);
+    uint8_t background[8];   /* One pixel. */
+    const spf_shape *shapes; /* Those to count if they reach no pixel. */
+    size_t shape_count;
+    /* Paints on rows that hold the background, and marks the shapes that `reached` them, or ends the
+     * program. It runs on several threads at once. */
+    void (*fill)(void *user, spf_context *context, spf_image rows, uint8_t *reached);
     void *user;
     bool shows_progress;
 } cli_bands;
@@ -21,9 +24,10 @@ typedef struct cli_split {
     double reading, filling, writing;
 } cli_split;
 
-/* Opens `output` at `path`, writes it and closes it. The caller commits. Adds to `split`. */
-void cli_write_bands(const cli_bands *bands, spf_context *context, const char *path, io_output *output,
-                     cli_split *split);
+/* Opens `output` at `path`, writes it and closes it. The caller commits. Adds to `split`, and
+ * returns how many shapes missed the image. */
+size_t cli_write_bands(const cli_bands *bands, spf_context *context, const char *path, io_output *output,
+                       cli_split *split);
 
 /* Prints the split if --timing was given. */
 void cli_report_split(const cli_arguments *arguments, cli_split split);

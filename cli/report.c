@@ -117,6 +117,17 @@ spf_context *cli_create_context(int threads) {
     return context;
 }
 
+spf_context *cli_crew_context(cli_crew *crew, int thread) {
+    if (!crew->contexts[thread])
+        crew->contexts[thread] = cli_create_context(1);
+    return crew->contexts[thread];
+}
+
+void cli_crew_free(cli_crew *crew) {
+    for (int i = 0; i < SPF_MAX_THREADS; i++)
+        spf_context_destroy(crew->contexts[i]);
+}
+
 const char *cli_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -40,6 +40,15 @@ __attribute__((returns_nonnull)) void *cli_allocate(size_t count, size_t size);
 
 spf_context *cli_create_context(int threads);
 
+/* A context for each thread of spf_parallel_for(), since a task cannot use the one that runs it. The zero
+ * value is ready. */
+typedef struct cli_crew {
+    spf_context *contexts[SPF_MAX_THREADS];
+} cli_crew;
+
+spf_context *cli_crew_context(cli_crew *crew, int thread);
+void cli_crew_free(cli_crew *crew);
+
 /* "s" unless the count is 1. */
 const char *cli_plural(size_t count);
 

@@ -26,7 +26,7 @@ static const cli_option options[] = {
 /* With many masks, each thread makes whole ones, in a context of its own. */
 typedef struct workers {
     mask_run *run;
-    spf_context *contexts[SPF_MAX_THREADS];
+    cli_crew crew;
 } workers;
 
 static void add_jobs(mask_run *run, const io_features *features) {
@@ -74,9 +74,7 @@ static void write_job(const mask_run *run, mask_job *job, spf_context *context) 
 
 static spf_status write_job_task(void *user, size_t index, int thread) {
     workers *team = user;
-    if (!team->contexts[thread])
-        team->contexts[thread] = cli_create_context(1);
-    write_job(team->run, &team->run->jobs.items[index], team->contexts[thread]);
+    write_job(team->run, &team->run->jobs.items[index], cli_crew_context(&team->crew, thread));
     cli_progress((double)index / (double)team->run->jobs.count);
     return SPF_OK;
 }
@@ -89,8 +87,7 @@ static void write_jobs(mask_run *run) {
     workers team = {run};
     cli_check_status(spf_parallel_for(run->arguments->context, run->jobs.count, write_job_task, &team), NULL,
                      run->files->name);
-    for (int i = 0; i < SPF_MAX_THREADS; i++)
-        spf_context_destroy(team.contexts[i]);
+    cli_crew_free(&team.crew);
     cli_progress(1);
 }
 

@@ -60,17 +60,13 @@ static void start_layer(const picture *p, const spf_shape *shapes, size_t count,
     for (size_t i = 0; i < count; i++)
         made->paints[i].color = color;
     cli_check_status(spf_prepare(context, shapes, count, &made->prepared), context, p->name);
-    made->options = (spf_draw_options){.paints = made->paints,
-                                       .antialias = p->antialias,
-                                       .prepared = made->prepared,
-                                       .seamless = true,
-                                       .reached = cli_allocate(count, 1)};
+    made->options = (spf_draw_options){
+        .paints = made->paints, .antialias = p->antialias, .prepared = made->prepared, .seamless = true};
 }
 
 static void free_layer(layer *done) {
     spf_prepared_destroy(done->prepared);
     free(done->paints);
-    free(done->options.reached);
 }
 
 static void order_for_painting(io_features *features) {
@@ -162,18 +158,20 @@ static void add_strokes(picture *p, double width) {
     start_layer(p, shapes, count, cli_color(p->arguments, "stroke", default_stroke), &p->strokes);
 }
 
-static void draw_layer(const picture *p, const layer *drawn, spf_context *context, spf_image band) {
+static void draw_layer(const picture *p, const layer *drawn, spf_context *context, spf_image band,
+                       uint8_t *reached) {
+    spf_draw_options marking = drawn->options;
+    marking.reached = reached;
     if (drawn->count)
-        cli_check_status(spf_draw(context, band, drawn->shapes, drawn->count, &drawn->options), context,
-                         p->name);
+        cli_check_status(spf_draw(context, band, drawn->shapes, drawn->count, &marking), context, p->name);
 }
 
-static void draw_band(void *user, spf_context *context, spf_image band) {
+static void draw_band(void *user, spf_context *context, spf_image band, uint8_t *reached) {
     const picture *p = user;
     if (p->view)
         cli_check_status(io_svg_view_draw(p->view, context, band), NULL, p->name);
-    draw_layer(p, &p->fills, context, band);
-    draw_layer(p, &p->strokes, context, band);
+    draw_layer(p, &p->fills, context, band, reached);
+    draw_layer(p, &p->strokes, context, band, reached);
 }
 
 static void write_picture(picture *p, io_writer_open *open, spf_color background, cli_split *split) {
@@ -186,6 +184,8 @@ static void write_picture(picture *p, io_writer_open *open, spf_color background
                                   .place = p->grid.place},
                        .window = p->grid.window,
                        .background = {background.r, background.g, background.b, background.a},
+                       .shapes = p->fills.shapes,
+                       .shape_count = p->fills.count,
                        .fill = draw_band,
                        .user = p,
                        .shows_progress = true};
@@ -193,15 +193,10 @@ static void write_picture(picture *p, io_writer_open *open, spf_color background
         bands.background[i] = (uint8_t)((bands.background[i] * background.a + 127) / 255);
     io_output output;
     io_error error;
-    cli_write_bands(&bands, p->arguments->context, cli_text(p->arguments, "output"), &output, split);
+    size_t missed =
+        cli_write_bands(&bands, p->arguments->context, cli_text(p->arguments, "output"), &output, split);
     cli_check(io_output_commit(&output, &error), &error);
-}
-
-static void warn_of_missed(const picture *p) {
-    for (size_t i = 0; i < p->strokes.count && i < p->fills.count; i++)
-        p->fills.options.reached[i] |= p->strokes.options.reached[i];
-    cli_warn_of_missed(p->name, cli_count_missed(p->fills.shapes, p->fills.options.reached, p->fills.count),
-                       p->fills.count);
+    cli_warn_of_missed(p->name, missed, p->fills.count);
 }
 
 static void run_render(const cli_arguments *arguments) {
@@ -232,7 +227,6 @@ static void run_render(const cli_arguments *arguments) {
         add_strokes(&p, stroke_width);
     split.filling = cli_seconds() - split.reading;
     write_picture(&p, open, background, &split);
-    warn_of_missed(&p);
     cli_report_split(arguments, split);
 
     free_layer(&p.fills);

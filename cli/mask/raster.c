@@ -31,10 +31,12 @@ void mask_check_burn(const mask_run *run, const mask_job *job, size_t first, spf
     cli_fail("%s%s", message.message, spf_status_text(status));
 }
 
-static void burn_band(void *user, spf_context *context, spf_image band) {
+static void burn_band(void *user, spf_context *context, spf_image band, uint8_t *reached) {
     const burner *b = user;
+    spf_burn_options options = b->options;
+    options.reached = reached;
     mask_check_burn(b->run, b->job, 0,
-                    spf_burn(context, band, b->job->shapes, b->job->positions.count, &b->options), context);
+                    spf_burn(context, band, b->job->shapes, b->job->positions.count, &options), context);
 }
 
 static void store_sample(spf_format type, double value, uint8_t *sample) {
@@ -65,8 +67,7 @@ void mask_write_raster(const mask_run *run, mask_job *job, spf_context *context)
                  .merge = run->merge,
                  .transform = &job->grid.transform,
                  .prepared = prepared,
-                 .background_is_nodata = run->background_is_nodata,
-                 .reached = cli_allocate(count, 1)}};
+                 .background_is_nodata = run->background_is_nodata}};
     cli_bands bands = {.open = writers[run->format],
                        .layout = {.width = job->grid.window.width,
                                   .height = job->grid.window.height,
@@ -78,13 +79,13 @@ void mask_write_raster(const mask_run *run, mask_job *job, spf_context *context)
                                   .nodata = run->nodata,
                                   .place = job->grid.place},
                        .window = job->grid.window,
+                       .shapes = job->shapes,
+                       .shape_count = count,
                        .fill = burn_band,
                        .user = &b,
                        .shows_progress = run->jobs.count == 1};
     if (run->background_is_nodata)
         store_sample(run->type, run->nodata, bands.background);
-    cli_write_bands(&bands, context, job->path, &job->output, &job->split);
-    job->missed = cli_count_missed(job->shapes, b.options.reached, count);
-    free(b.options.reached);
+    job->missed = cli_write_bands(&bands, context, job->path, &job->output, &job->split);
     spf_prepared_destroy(prepared);
 }
