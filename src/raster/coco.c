@@ -146,6 +146,25 @@ static bool is_far(const vertex *v) {
     return fabs(v->exact.x) > far_away || fabs(v->exact.y) > far_away;
 }
 
+/* Narrows the columns to those where the edge passes within a pixel of the bitmap's rows, and flips those
+ * where it passes above. A long edge then costs each band of an image only that band's share. */
+static void trim_to_rows(const bitmap *bits, const vertex *top, const vertex *bottom, int64_t *first,
+                         int64_t *end) {
+    double run = (double)(bottom->x - top->x) / (double)(bottom->y - top->y);
+    int64_t upper = greatest(FINE * (bits->area.y0 - 1) - top->y, 0);
+    int64_t lower = least(FINE * (bits->area.y1 + 1), bottom->y) - top->y;
+    int64_t enters = first_pixel_from(top->x + (int64_t)(run * (double)upper));
+    int64_t leaves = first_pixel_from(top->x + (int64_t)(run * (double)lower));
+    int64_t from = least(greatest(least(enters, leaves) - 1, *first), *end);
+    int64_t to = greatest(least(greatest(enters, leaves) + 1, *end), from);
+    if (run > 0 && *first < from)
+        flip_top_row(bits, *first, from);
+    if (run < 0 && to < *end)
+        flip_top_row(bits, to, *end);
+    *first = from;
+    *end = to;
+}
+
 static void flip_edge(const bitmap *bits, const vertex *a, const vertex *b) {
     const vertex *top = a->y < b->y ? a : b, *bottom = a->y < b->y ? b : a;
     const vertex *left = a->x < b->x ? a : b, *right = a->x < b->x ? b : a;
@@ -153,11 +172,17 @@ static void flip_edge(const bitmap *bits, const vertex *a, const vertex *b) {
     int64_t end = least(first_pixel_from(right->x), bits->area.x1);
     if (first >= end || first_pixel_from(top->y) >= bits->area.y1)
         return;
-    if (first_pixel_from(bottom->y) <= bits->area.y0)
+    if (first_pixel_from(bottom->y) <= bits->area.y0) {
         flip_top_row(bits, first, end);
-    else if (is_far(a) || is_far(b))
+        return;
+    }
+    if (is_far(a) || is_far(b)) {
         flip_far_edge(*bits, left->exact, right->exact, first, end);
-    else if (right->x - left->x >= bottom->y - top->y)
+        return;
+    }
+    if (top->y < bottom->y)
+        trim_to_rows(bits, top, bottom, &first, &end);
+    if (right->x - left->x >= bottom->y - top->y)
         flip_shallow_edge(*bits, *left, *right, first, end);
     else
         flip_steep_edge(*bits, *top, *bottom, first, end);

@@ -24,7 +24,7 @@ TEST(rings_are_united_whatever_the_rule) {
 }
 
 TEST(a_window_is_the_crop_however_far_the_vertices) {
-    static const double reaches[] = {100, 300, 1e4, 1e9, 6e10, 1e11, 1e18, 1e200, DBL_MAX / 2};
+    static const double reaches[] = {100, 300, 1e4, 1e9, 6e10, 1e11, 1e18, 1e200, DBL_MAX};
     static uint8_t whole[SIDE * SIDE], part[SIDE * SIDE];
     spf_context *context = new_context(SPF_ISA_BEST, 1);
     rng random = {1};
@@ -33,7 +33,7 @@ TEST(a_window_is_the_crop_however_far_the_vertices) {
         for (int i = 0; i < MAX_POINTS; i++) {
             double x = reaches[rng_int(&random, 0, round % (int)COUNT_OF(reaches))];
             double y = reaches[rng_int(&random, 0, round % (int)COUNT_OF(reaches))];
-            points[i] = (spf_point){rng_real(&random, -x, x), rng_real(&random, -y, y)};
+            points[i] = (spf_point){x * rng_real(&random, -1, 1), y * rng_real(&random, -1, 1)};
         }
         spf_shape shape = {points, MAX_POINTS,
                            (size_t[]){(size_t)rng_int(&random, 0, MAX_POINTS), MAX_POINTS}, 2};
