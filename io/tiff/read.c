@@ -136,6 +136,7 @@ static bool read_samples(const io_tiff_file *file, storage *stored, io_layout *l
         return io_fail(error, file->name,
                        "its kind of %d-bit sample is not supported; use gdal_translate -ot", stored->bits);
     layout->channels = stored->bands;
+    layout->signed_bits = stored->sample_format == SAMPLEFORMAT_INT && stored->bits < 32 ? stored->bits : 0;
     read_band_meanings(file->tiff, stored, layout);
     if (stored->premultiplied && (layout->format != SPF_UINT8 || layout->channels != 4))
         return io_fail(error, file->name, "premultiplied alpha is supported only in 8-bit RGBA");

@@ -76,11 +76,27 @@ static bool start_packer(const tiff_writer *writer, packer *own) {
     return own->compressor && own->tile;
 }
 
+/* Packs the samples in place, and returns their new size. */
+static size_t narrow_tile(uint8_t *tile, size_t size, int bits) {
+    size_t count = size / sizeof(int32_t);
+    for (size_t i = 0; i < count; i++) {
+        int32_t sample;
+        memcpy(&sample, tile + i * sizeof sample, sizeof sample);
+        if (bits == 8)
+            tile[i] = (uint8_t)sample;
+        else
+            memcpy(tile + i * sizeof(int16_t), &(int16_t){(int16_t)sample}, sizeof(int16_t));
+    }
+    return count * (size_t)bits / 8;
+}
+
 static bool deflate_tile(const tiff_writer *writer, const packer *own, io_bytes *result) {
     if (writer->layout->premultiplied)
         io_unpremultiply(own->tile, writer->tile_size / 4);
-    size_t size = libdeflate_zlib_compress(own->compressor, own->tile, writer->tile_size, own->packed,
-                                           writer->packed_capacity);
+    size_t size = writer->tile_size;
+    if (writer->layout->signed_bits)
+        size = narrow_tile(own->tile, size, writer->layout->signed_bits);
+    size = libdeflate_zlib_compress(own->compressor, own->tile, size, own->packed, writer->packed_capacity);
     result->count = 0;
     return io_bytes_add(result, own->packed, size);
 }
@@ -122,10 +138,22 @@ static spf_status pack_tile(void *user, size_t index, int thread) {
     return done ? SPF_OK : SPF_ERROR_MEMORY;
 }
 
+static bool check_signed_range(const tiff_writer *writer, io_error *error) {
+    const io_layout *layout = writer->layout;
+    const int32_t *samples = (const int32_t *)writer->band, limit = 1 << (layout->signed_bits - 1);
+    size_t count = io_row_size(layout) / sizeof *samples * (size_t)writer->rows_in_band;
+    for (size_t i = 0; i < count; i++)
+        if (samples[i] < -limit || samples[i] >= limit)
+            return io_fail(error, writer->file.name, "int%d cannot hold %d", layout->signed_bits, samples[i]);
+    return true;
+}
+
 static bool write_band(io_writer *base, const void *rows, int32_t row_count, io_error *error) {
     tiff_writer *writer = (tiff_writer *)base;
     writer->band = rows;
     writer->rows_in_band = row_count;
+    if (writer->layout->signed_bits && !check_signed_range(writer, error))
+        return false;
     size_t tiles = (size_t)steps_to_cover(row_count, writer->tile_height) * (size_t)writer->tiles_across;
     spf_status status = spf_parallel_for(writer->context, tiles, pack_tile, writer);
     if (status != SPF_OK)
@@ -206,6 +234,7 @@ static bool write_tags(const tiff_writer *writer) {
     int sample_format = layout->format == SPF_FLOAT32 || layout->format == SPF_FLOAT64 ? SAMPLEFORMAT_IEEEFP
                         : layout->format == SPF_INT32                                  ? SAMPLEFORMAT_INT
                                                                                        : SAMPLEFORMAT_UINT;
+    int bits = layout->signed_bits ? layout->signed_bits : 8 * (int)spf_format_size(layout->format);
     io_number_text nodata =
         isnan(layout->nodata) ? (io_number_text){"nan"} : io_format_number(layout->nodata);
     return TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, layout->width) &&
@@ -213,7 +242,7 @@ static bool write_tags(const tiff_writer *writer) {
            TIFFSetField(tiff, TIFFTAG_TILEWIDTH, writer->tile_width) &&
            TIFFSetField(tiff, TIFFTAG_TILELENGTH, writer->tile_height) &&
            TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, layout->channels) &&
-           TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)spf_format_size(layout->format)) &&
+           TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits) &&
            TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, sample_format) &&
            TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
            TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) && write_colors(tiff, layout) &&
