@@ -135,7 +135,7 @@ def buildings() -> None:
 def fractions() -> None:
     """exactextract gives each feature's fractions. Adding them up is left out of its time."""
     exactextract, shapes = peer("exactextract"), make_buildings()
-    frame = peer("geopandas").GeoDataFrame(geometry=shapes)
+    frame = peer("geopandas").GeoDataFrame(geometry=shapes, crs="EPSG:32616")
     raster = peer("exactextract.raster").NumPyRasterSource(np.ones(CITY_SHAPE, np.uint8), *CITY)
     theirs, table = least_time(
         lambda: exactextract.exact_extract(raster, frame, ["cell_id", "coverage"], output="pandas")

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Mapping
+from decimal import Decimal
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from . import _core
 from ._errors import ShapeError
 from ._geometry import Geometry, ends_of
 
-_NUMBERS = (int, float, np.number, np.bool_, Real)
+_BLOCK_SIZE = 1024
+_NUMBERS = (int, float, np.number, np.bool_, Real, Decimal)
 _POLYGON, _FIRST_COLLECTION = 3, 4  # Shapely's type ids. Those below are points and lines, and -1 is None.
 
 
@@ -26,18 +28,24 @@ def _as_list(shapes: Any) -> list[Any]:
     """The items of a sequence, GeoSeries, GeoDataFrame or feature collection; or a lone shape."""
     if hasattr(shapes, "iloc"):
         return list(np.asarray(getattr(shapes, "geometry", shapes), dtype=object))
-    mapping = shapes if _is_shapely(shapes) else getattr(shapes, "__geo_interface__", shapes)
+    mapping = shapes if _is_shapely(type(shapes)) else getattr(shapes, "__geo_interface__", shapes)
     if isinstance(mapping, Mapping):
         return list(mapping.get("features", ())) if mapping.get("type") == "FeatureCollection" else [mapping]
     is_ring = _is_point_array(shapes) and (shapes.ndim == 2 or shapes.shape[1:] == (1, 2))
-    if is_ring or isinstance(shapes, str) or _is_shapely(shapes):
+    if is_ring or isinstance(shapes, str) or _is_shapely(type(shapes)):
         return [shapes]
-    return list(shapes)
+    items = list(shapes)
+    is_pair = _is_pair(items) and isinstance(shapes, tuple) and isinstance(items[1], _NUMBERS)
+    return [items] if is_pair or (items and _is_point(items[0])) else items
 
 
-def _is_shapely(item: Any) -> bool:
+def _is_shapely(kind: type) -> bool:
     # Whoever holds such a geometry has imported shapely already.
-    return isinstance(item, getattr(sys.modules.get("shapely"), "Geometry", ()))
+    return issubclass(kind, getattr(sys.modules.get("shapely"), "Geometry", ()))
+
+
+def _is_point(item: Any) -> bool:
+    return isinstance(item, (tuple, list)) and len(item) >= 2 and isinstance(item[0], (int, float, np.number))
 
 
 def _is_pair(item: Any) -> bool:
@@ -45,7 +53,7 @@ def _is_pair(item: Any) -> bool:
     return (
         isinstance(item, (tuple, list))
         and len(item) == 2
-        and not isinstance(item[0], (int, float, np.number))
+        and not _is_point(item)
         and not isinstance(item[1], (tuple, list, np.ndarray))
     )
 
@@ -60,7 +68,7 @@ def _split_pairs(items: list[Any]) -> tuple[list[Any], dict[int, Any]]:
     return items, values
 
 
-def _from_shapely(geometries: NDArray[np.object_]) -> tuple[Geometry, int]:
+def _from_shapely_block(geometries: NDArray[np.object_]) -> tuple[Geometry, int]:
     """Also counts the points and lines. Only what has parts or holes is taken apart, as that is slow."""
     shapely = sys.modules["shapely"]
     parts, owners = geometries, np.arange(len(geometries))
@@ -86,18 +94,26 @@ def _from_shapely(geometries: NDArray[np.object_]) -> tuple[Geometry, int]:
     return Geometry(shapely.get_coordinates(polygons), *ends), int(skipped)
 
 
+def _from_shapely(geometries: NDArray[np.object_]) -> tuple[Geometry, int]:
+    """Shapely needs several passes. Blocks that stay in the cache between them take half the time."""
+    starts = range(0, len(geometries), _BLOCK_SIZE)
+    blocks, skipped = zip(
+        *(_from_shapely_block(geometries[i : i + _BLOCK_SIZE]) for i in starts), strict=True
+    )
+    return Geometry.join(blocks), sum(skipped)
+
+
 def _from_objects(items: list[Any]) -> tuple[Geometry, int]:
     arrays, skipped = _core.read_shapes(items)
     return Geometry.from_bytes(*arrays), skipped
 
 
-def _from_items(items: list[Any]) -> tuple[Geometry, int]:
-    samples = dict(zip(map(type, items), items, strict=True))
-    shapely_types = {kind for kind, sample in samples.items() if _is_shapely(sample)}
+def _from_items(items: list[Any], types: set[type]) -> tuple[Geometry, int]:
+    shapely_types = set(filter(_is_shapely, types))
     if not shapely_types:
         return _from_objects(items)
     objects = np.fromiter(items, object, len(items))
-    if samples.keys() <= shapely_types | {type(None)}:
+    if types <= shapely_types | {type(None)}:
         return _from_shapely(objects)
 
     # Each kind goes its own fast way, with None in the other's places, so that errors name the right shape.
@@ -126,9 +142,11 @@ def convert(shapes: Any) -> tuple[Geometry, dict[int, Any]]:
     """The checked geometry, and the values of the shapes that came in pairs, by position."""
     items = _as_list(shapes)
     values: dict[int, Any] = {}
-    if any(issubclass(kind, (tuple, list)) for kind in set(map(type, items))):
+    types = set(map(type, items))
+    if any(issubclass(kind, (tuple, list)) for kind in types):
         items, values = _split_pairs(items)
-    geometry, skipped = _from_items(items)
+        types = set(map(type, items))
+    geometry, skipped = _from_items(items, types)
     _check_finite(geometry)
     if skipped:
         _warn_of_skipped(skipped)

@@ -25,6 +25,7 @@ class Batch:
         indexed: bool,
         /,
     ) -> None: ...
+    def may_pass_crossing_limit(self) -> bool: ...
 
 def read_shapes(items: list[Any], /) -> tuple[_Flat, int]:
     """Also counts the points and lines that were skipped."""

@@ -49,6 +49,8 @@ class Geometry(NamedTuple):
 
     @classmethod
     def join(cls, batches: Sequence["Geometry"]) -> "Geometry":
+        if len(batches) == 1:
+            return batches[0]
         points, *levels = zip(*batches, strict=True)
         ends = (ends_of(np.concatenate([sizes_of(part) for part in level])) for level in levels)
         return cls(np.concatenate(points), *ends)

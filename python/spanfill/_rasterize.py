@@ -11,7 +11,7 @@ from . import _core
 from ._errors import choose
 from ._grid import Grid, make_grid
 from ._shapes import Rule, as_source
-from ._values import NATIVE_DTYPES, Values, holds
+from ._values import EXACT_INTEGERS, NATIVE_DTYPES, Values, holds
 
 Pixels = Literal["center", "touched", "inside", "fraction", "coco"]
 Merge = Literal["replace", "add", "max", "min"]
@@ -39,6 +39,9 @@ class Burn(NamedTuple):
     ) -> "Burn":
         choose("pixels", pixels, _PIXELS)
         choose("merge", merge, _MERGES)
+        if isinstance(fill, (int, np.integer)) and abs(int(fill)) > EXACT_INTEGERS:
+            raise ValueError(f"the fill value {fill} is beyond 2**53 and would be rounded; put it in `out`")
+        fill = float(fill)
         if dtype is None and pixels != "fraction":
             return cls(pixels, merge, fill, values.smallest_dtype(fill, add=merge == "add"), threads)
         chosen = np.dtype("float32" if dtype is None else dtype)
@@ -46,7 +49,7 @@ class Burn(NamedTuple):
             raise ValueError(f"dtype must be bool, an integer type, float32 or float64, not {chosen}")
         values.check_fit(chosen)
         if fill != 0 and not holds(chosen, np.array(fill, np.float64)):
-            raise ValueError(f"{chosen} cannot hold the fill value {fill}")
+            raise ValueError(f"{chosen} cannot hold the fill value {fill:.15g}")
         return cls(pixels, merge, fill, chosen, threads)
 
     def onto_fill(self, batch: _core.Batch, values: Values, grid: Grid) -> NDArray[Any]:
@@ -61,9 +64,20 @@ class Burn(NamedTuple):
         return self._to_dtype(image)
 
     def onto(self, batch: _core.Batch, values: Values, grid: Grid, out: NDArray[Any]) -> None:
+        """Where `out` is NaN it has no data, so sums and fractions start from 0 there."""
+        blends = out.dtype.kind == "f" and (self.merge == "add" or self.pixels == "fraction")
+        if blends and (absent := np.isnan(out)).any():
+            alone = self._replace(fill=math.nan).onto_fill(batch, values, grid)
+            self._over(batch, values, grid, out)
+            np.copyto(out, alone, where=absent)
+        else:
+            self._over(batch, values, grid, out)
+
+    def _over(self, batch: _core.Batch, values: Values, grid: Grid, out: NDArray[Any]) -> None:
         native = out.dtype in NATIVE_DTYPES
-        may_fail_midway = self.merge == "add" or self.pixels not in ("center", "coco")
-        if native and out.flags.c_contiguous and out.flags.aligned and not may_fail_midway:
+        may_overflow = self.merge == "add" and out.dtype.kind != "f"
+        may_refuse = self.pixels not in ("center", "coco") and batch.may_pass_crossing_limit()
+        if native and out.flags.c_contiguous and out.flags.aligned and not (may_overflow or may_refuse):
             self._run(batch, values, grid, out, False)
             return
         # A copy, so that an error leaves `out` as it was.

@@ -17,6 +17,8 @@ Antialias = Literal["exact", "fast", "none"]
 
 def _to_rgba(name: str, colors: ArrayLike) -> NDArray[np.uint8]:
     """Adds a last axis to text, and an alpha to RGB."""
+    if isinstance(colors, (list, tuple)) and len({isinstance(color, str) for color in colors}) > 1:
+        return np.stack([_to_rgba(name, color) for color in colors])
     array = np.asarray(colors)
     if array.dtype.kind in "UO" or array.size == 0:
         texts, positions = np.unique(array.astype(str), return_inverse=True)

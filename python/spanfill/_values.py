@@ -1,5 +1,7 @@
 """The values that shapes burn, and the types that can hold them."""
 
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -36,7 +38,9 @@ def _smallest_dtype(numbers: NDArray[np.float64]) -> "np.dtype[Any]":
 def _as_doubles(values: ArrayLike) -> NDArray[np.float64]:
     given = np.asarray(values)
     if given.dtype.kind == "O":
-        given = np.array(given.tolist())
+        given = np.array([float(n) if isinstance(n, (Decimal, Fraction)) else n for n in given.flat]).reshape(
+            given.shape
+        )
     if given.dtype.kind not in "biuf":
         raise ValueError(f"values must be numbers, not {given.dtype}; number any classes first")
     if given.dtype.kind in "iu" and given.dtype.itemsize == 8:

@@ -85,9 +85,23 @@ static void batch_free(PyObject *object) {
     Py_TYPE(object)->tp_free(object);
 }
 
+static PyObject *may_pass_crossing_limit(PyObject *object, PyObject *nothing) {
+    (void)nothing;
+    const core_batch *batch = (core_batch *)object;
+    for (size_t i = 0; i < batch->count; i++) {
+        double edges = (double)batch->shapes[i].point_count;
+        if (edges * edges / 2 > SPF_MAX_CROSSINGS)
+            Py_RETURN_TRUE;
+    }
+    Py_RETURN_FALSE;
+}
+
+static PyMethodDef methods[] = {{"may_pass_crossing_limit", may_pass_crossing_limit, METH_NOARGS}, {NULL}};
+
 PyTypeObject core_batch_type = {.ob_base = PyVarObject_HEAD_INIT(NULL, 0).tp_name = "spanfill._core.Batch",
                                 .tp_basicsize = sizeof(core_batch),
                                 .tp_flags = Py_TPFLAGS_DEFAULT,
+                                .tp_methods = methods,
                                 .tp_new = batch_new,
                                 .tp_dealloc = batch_free};
 

@@ -96,6 +96,8 @@ bool core_fail_shape(size_t index, const char *reason) {
 static void raise_status(spf_status status, size_t shape) {
     /* Single values were checked before the call. */
     const char *reason = status == SPF_ERROR_RANGE ? "the dtype cannot hold a sum" : spf_status_text(status);
+    if (status == SPF_ERROR_LIMIT && shape != SPF_NO_SHAPE)
+        reason = "it has too many crossings or vertices; pixels='center' takes any number of crossings";
     if (status == SPF_ERROR_MEMORY)
         PyErr_NoMemory();
     else if (shape != SPF_NO_SHAPE)

@@ -13,7 +13,7 @@ HALVES = [box(0, 0, 1.5, 1), box(1.5, 0, 2.5, 1)]
 
 def test_render_gives_straight_alpha_and_no_seam():
     expected = [[[255, 0, 0, 255], [128, 0, 128, 255], [0, 0, 255, 128], [0, 0, 0, 0]]]
-    for fill in (["red", "#00f"], [(255, 0, 0), (0, 0, 255)]):
+    for fill in (["red", "#00f"], ["red", (0, 0, 255)], [(255, 0, 0), (0, 0, 255)]):
         assert_allclose(spanfill.render(HALVES, (1, 4), fill=fill), expected, atol=1)
     assert spanfill.render(HALVES, (1, 4), seamless=False)[0, 1, 3] in (191, 192)
     assert spanfill.render(HALVES, (1, 4), antialias="none")[0, :, 3].tolist() == [255, 255, 0, 0]

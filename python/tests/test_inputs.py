@@ -1,6 +1,7 @@
 """Every form of shape gives the same pixels, and a bad one is named."""
 
 import pickle
+from decimal import Decimal
 from types import MappingProxyType, SimpleNamespace
 
 import geopandas
@@ -47,7 +48,10 @@ def test_a_shape_alone_in_a_list_or_in_a_pair(shape):
 @pytest.mark.parametrize(
     "make",
     [
+        lambda: RING,
         lambda: [RING],
+        lambda: (POLYGON, 1),
+        lambda: [(POLYGON, Decimal(1))],
         lambda: iter([POLYGON]),
         lambda: zip([POLYGON], np.ones(1, np.int64), strict=True),
         lambda: np.array([RING]),
@@ -78,6 +82,12 @@ def test_mixed_forms_keep_their_order(rng):
     expected = np.max([(i + 1) * shapely.contains_xy(shape, x, y) for i, shape in enumerate(shapes)], axis=0)
     for given in (shapes, mixed):
         assert_array_equal(spanfill.rasterize(given, (60, 45), values=range(1, 61)), expected)
+
+
+def test_more_shapes_than_one_block():
+    y, x = np.divmod(np.arange(3000), 60)
+    mask = spanfill.rasterize(shapely.box(x, y, x + 1, y + 1), (50, 60), values=range(3000))
+    assert_array_equal(mask.ravel(), range(3000))
 
 
 def test_points_and_lines_keep_their_place_and_warn_once():

@@ -90,6 +90,20 @@ def test_out_keeps_what_no_shape_reaches():
     assert spanfill.rasterize(PAIR, out=np.full((1, 4), huge)).tolist() == [[1, 1, 1, huge]]
 
 
+def test_nan_in_out_is_no_data():
+    out = np.array([[np.nan, 4, np.nan]])
+    assert_array_equal(
+        spanfill.rasterize(box(0.5, 0, 1.5, 1), out=out, pixels="fraction"), [[0.5, 2.5, np.nan]]
+    )
+
+
+def test_too_many_crossings_are_named(rng):
+    out = np.zeros((99, 99), np.float32)
+    with pytest.raises(spanfill.ShapeError, match="shape 2: .*too many crossings"):
+        spanfill.rasterize([*PAIR, rng.uniform(0, 99, (400000, 2))], out=out, pixels="fraction")
+    assert not out.any()
+
+
 def test_transforms_and_bounds():
     north_west = [box(500, 9010, 520, 9020)]
     expected = [[1, 1, 0], [0, 0, 0]]
@@ -158,6 +172,7 @@ def test_an_error_leaves_out_as_it_was(options, message):
     [
         ({"dtype": "uint8", "fill": -1}, "cannot hold the fill value -1"),
         ({"dtype": "int8", "values": 100, "merge": "add"}, "int8 cannot hold sums from 0 to 200"),
+        ({"dtype": "int64", "fill": 2**53 + 1}, "would be rounded"),
         ({"dtype": bool, "values": 2}, "bool cannot hold"),
         ({"dtype": "float32", "values": 1e300}, "float32 cannot hold"),
         ({"dtype": complex}, "dtype must be"),
