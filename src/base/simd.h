@@ -119,6 +119,15 @@ SPF_COMPARE(vi_equal, vi, ==, SPF_COMPARE_INTS, _MM_CMPINT_EQ)
 SPF_COMPARE(vf_less, vf, <, _mm512_cmp_ps_mask, _CMP_LT_OQ)
 SPF_COMPARE(vf_at_most, vf, <=, _mm512_cmp_ps_mask, _CMP_LE_OQ)
 
+/* Lanes where `mask` holds and a <= b. */
+INLINE vmask and_at_most(vmask mask, vi a, vi b) {
+#ifdef SPF_AVX512
+    return _mm512_mask_cmple_epi32_mask(mask, (native)a, (native)b);
+#else
+    return mask & (a <= b);
+#endif
+}
+
 INLINE vmask mask_not(vmask mask) {
     return (vmask)~mask;
 }
@@ -176,6 +185,15 @@ INLINE vi vi_keep(vmask mask, vi value) {
 #endif
 }
 
+/* a + b where `mask` holds, and `a` elsewhere. */
+INLINE vi vi_add_where(vmask mask, vi a, vi b) {
+#ifdef SPF_AVX512
+    return (vi)_mm512_mask_add_epi32((native)a, mask, (native)a, (native)b);
+#else
+    return a + (mask & b);
+#endif
+}
+
 /* These touch only the first `count` lanes in memory, for 0 <= count <= LANES. The rest load as 0. */
 INLINE vi vi_load_first(const void *from, int32_t count) {
 #if defined(SPF_AVX512)
@@ -225,6 +243,18 @@ INLINE vi vi_max(vi a, vi b) {
     return (vi)wasm_i32x4_max((v128_t)a, (v128_t)b);
 #else
     return vi_select(a > b, a, b);
+#endif
+}
+
+INLINE vu vu_min(vu a, vu b) {
+#if LANES > 4
+    return (vu)X86(min_epu32)((native)a, (native)b);
+#elif defined(SPF_NEON)
+    return vminq_u32(a, b);
+#elif defined(SPF_WASM)
+    return (vu)wasm_u32x4_min((v128_t)a, (v128_t)b);
+#else
+    return (vu)vi_select(a < b, (vi)a, (vi)b);
 #endif
 }
 

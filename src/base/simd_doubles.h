@@ -34,7 +34,6 @@ INLINE vpoint vpoint_max(vpoint a, vpoint b) {
 #define HALF_LANES ((LANES + 1) / 2)
 typedef double vd __attribute__((vector_size(8 * HALF_LANES)));
 typedef float vf_half __attribute__((vector_size(4 * HALF_LANES)));
-typedef int32_t vi_half __attribute__((vector_size(4 * HALF_LANES)));
 
 INLINE vd vd_load(const void *from) {
     vd value;
@@ -42,19 +41,32 @@ INLINE vd vd_load(const void *from) {
     return value;
 }
 
-INLINE void vd_store(void *to, vd value) {
-    memcpy(to, &value, sizeof value);
+INLINE vd vd_all(double value) {
+    return value - (vd){0};
 }
 
-INLINE vd vd_from_ints(const int32_t *from) {
-    vi_half value;
-    memcpy(&value, from, sizeof value);
+/* The first half of the lanes, or the second. */
+INLINE vd vd_from_ints(vi ints, bool second) {
 #if defined(SPF_AVX512)
-    return _mm512_cvtepi32_pd((__m256i)value);
+    return _mm512_cvtepi32_pd(second ? _mm512_extracti64x4_epi64((native)ints, 1)
+                                     : _mm512_castsi512_si256((native)ints));
 #elif defined(SPF_AVX2)
-    return _mm256_cvtepi32_pd((__m128i)value);
+    return _mm256_cvtepi32_pd(second ? _mm256_extracti128_si256((native)ints, 1)
+                                     : _mm256_castsi256_si128((native)ints));
+#elif LANES == 4
+    return second ? (vd){ints[2], ints[3]} : (vd){ints[0], ints[1]};
 #else
-    return __builtin_convertvector(value, vd);
+    (void)second;
+    return (vd){ints[0]};
+#endif
+}
+
+/* a * b + c. Only for operands where nothing rounds, since not every back end fuses it. */
+INLINE vd vd_exact_multiply_add(vd a, vd b, vd c) {
+#if defined(SPF_AVX512)
+    return _mm512_fmadd_pd(a, b, c);
+#else
+    return a * b + c;
 #endif
 }
 

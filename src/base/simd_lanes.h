@@ -44,11 +44,11 @@ INLINE vi vi_last_everywhere(vi value) {
 /* Each lane plus all before it. */
 INLINE vu vu_running_sum(vu sum) {
 #if defined(SPF_AVX512)
-    sum += (vu)_mm512_slli_epi64((native)sum, 32);
-    sum += (vu)_mm512_maskz_shuffle_epi32(0xCCCC, (native)sum, _MM_PERM_BBBB);
-    sum += (vu)_mm512_maskz_permutexvar_epi32(
-        0xF0F0, (native)(vi){0, 0, 0, 0, 3, 3, 3, 3, 0, 0, 0, 0, 11, 11, 11, 11}, (native)sum);
-    sum += (vu)_mm512_maskz_permutexvar_epi32(0xFF00, (native)vi_all(7), (native)sum);
+    const native zero = {0};
+    sum += (vu)_mm512_alignr_epi32((native)sum, zero, 15);
+    sum += (vu)_mm512_alignr_epi32((native)sum, zero, 14);
+    sum += (vu)_mm512_alignr_epi32((native)sum, zero, 12);
+    sum += (vu)_mm512_alignr_epi32((native)sum, zero, 8);
 #elif defined(SPF_AVX2)
     sum += (vu)_mm256_slli_si256((native)sum, 4);
     sum += (vu)_mm256_slli_si256((native)sum, 8);
@@ -106,27 +106,61 @@ INLINE int quad_of_lane(int lane) {
     return LANES == 1 ? 0 : lane % 4 * (LANES / 4) + lane / 4;
 }
 
-/* For each lane, its four values side by side. */
-INLINE void vi_store_quads(vquad *quads, vi a, vi b, vi c, vi d) {
+/* Turns each 4 by 4 block of lanes, so that a vector holds one lane's four values side by side. */
+INLINE void transpose_quads(vi *a, vi *b, vi *c, vi *d) {
 #if defined(X86)
-    native ab_low = X86(unpacklo_epi32)((native)a, (native)b),
-           ab_high = X86(unpackhi_epi32)((native)a, (native)b);
-    native cd_low = X86(unpacklo_epi32)((native)c, (native)d),
-           cd_high = X86(unpackhi_epi32)((native)c, (native)d);
-    vi_store(quads, (vi)X86(unpacklo_epi64)(ab_low, cd_low));
-    vi_store(quads + LANES / 4, (vi)X86(unpackhi_epi64)(ab_low, cd_low));
-    vi_store(quads + LANES / 2, (vi)X86(unpacklo_epi64)(ab_high, cd_high));
-    vi_store(quads + 3 * LANES / 4, (vi)X86(unpackhi_epi64)(ab_high, cd_high));
+    native ab_low = X86(unpacklo_epi32)((native)*a, (native)*b),
+           ab_high = X86(unpackhi_epi32)((native)*a, (native)*b);
+    native cd_low = X86(unpacklo_epi32)((native)*c, (native)*d),
+           cd_high = X86(unpackhi_epi32)((native)*c, (native)*d);
+    *a = (vi)X86(unpacklo_epi64)(ab_low, cd_low);
+    *b = (vi)X86(unpackhi_epi64)(ab_low, cd_low);
+    *c = (vi)X86(unpacklo_epi64)(ab_high, cd_high);
+    *d = (vi)X86(unpackhi_epi64)(ab_high, cd_high);
 #elif LANES == 4
-    vi ab_low = {a[0], b[0], a[1], b[1]}, ab_high = {a[2], b[2], a[3], b[3]};
-    vi cd_low = {c[0], d[0], c[1], d[1]}, cd_high = {c[2], d[2], c[3], d[3]};
-    quads[0] = (vquad)(vi){ab_low[0], ab_low[1], cd_low[0], cd_low[1]};
-    quads[1] = (vquad)(vi){ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
-    quads[2] = (vquad)(vi){ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
-    quads[3] = (vquad)(vi){ab_high[2], ab_high[3], cd_high[2], cd_high[3]};
+    vi ab_low = {(*a)[0], (*b)[0], (*a)[1], (*b)[1]}, ab_high = {(*a)[2], (*b)[2], (*a)[3], (*b)[3]};
+    vi cd_low = {(*c)[0], (*d)[0], (*c)[1], (*d)[1]}, cd_high = {(*c)[2], (*d)[2], (*c)[3], (*d)[3]};
+    *a = (vi){ab_low[0], ab_low[1], cd_low[0], cd_low[1]};
+    *b = (vi){ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
+    *c = (vi){ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
+    *d = (vi){ab_high[2], ab_high[3], cd_high[2], cd_high[3]};
 #else
-    *quads = (vquad){(uint32_t)a[0], (uint32_t)b[0], (uint32_t)c[0], (uint32_t)d[0]};
+    (void)a, (void)b, (void)c, (void)d;
 #endif
+}
+
+INLINE void vi_store_quads(vquad *quads, vi a, vi b, vi c, vi d) {
+    transpose_quads(&a, &b, &c, &d);
+    char *bytes = (char *)quads;
+    vi_store(bytes, a);
+    vi_store(bytes + VECTOR_BYTES, b);
+    vi_store(bytes + 2 * VECTOR_BYTES, c);
+    vi_store(bytes + 3 * VECTOR_BYTES, d);
+}
+
+/* The least lane of each of four vectors. */
+INLINE vquad vi_least_of_each(vi a, vi b, vi c, vi d) {
+#if LANES == 1
+    return (vquad){(uint32_t)a[0], (uint32_t)b[0], (uint32_t)c[0], (uint32_t)d[0]};
+#else
+    transpose_quads(&a, &b, &c, &d);
+    vi least = vi_min(vi_min(a, b), vi_min(c, d));
+#if defined(SPF_AVX512)
+    __m256i half =
+        _mm256_min_epi32(_mm512_castsi512_si256((native)least), _mm512_extracti64x4_epi64((native)least, 1));
+#elif defined(SPF_AVX2)
+    __m256i half = (native)least;
+#endif
+#if LANES > 4
+    return (vquad)_mm_min_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+#else
+    return (vquad)least;
+#endif
+#endif
+}
+
+INLINE int32_t vi_total(vi value) {
+    return (int32_t)vu_running_sum((vu)value)[LANES - 1];
 }
 
 /* Bit i is the top bit of byte i. */
@@ -142,23 +176,6 @@ INLINE uint64_t vb_top_bits(vb bytes) {
     return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
 #else
     return (uint64_t)(bytes[0] >> 7 | bytes[1] >> 7 << 1 | bytes[2] >> 7 << 2 | bytes[3] >> 7 << 3);
-#endif
-}
-
-/* The least lane. */
-INLINE int32_t vi_least(vi value) {
-#if defined(SPF_AVX512)
-    return _mm512_reduce_min_epi32((native)value);
-#elif defined(SPF_AVX2)
-    __m128i least =
-        _mm_min_epi32(_mm256_castsi256_si128((native)value), _mm256_extracti128_si256((native)value, 1));
-    least = _mm_min_epi32(least, _mm_shuffle_epi32(least, 0x4E));
-    return _mm_cvtsi128_si32(_mm_min_epi32(least, _mm_shuffle_epi32(least, 0xB1)));
-#elif LANES == 4
-    value = vi_min(value, (vi){value[2], value[3], value[0], value[1]});
-    return vi_min(value, (vi){value[1], value[0], value[3], value[2]})[0];
-#else
-    return value[0];
 #endif
 }
 

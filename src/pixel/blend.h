@@ -18,8 +18,37 @@ INLINE vh multiply(vh a, vh b) {
     return divide_by_255(a * b);
 }
 
+/* a * share / 2^15, rounded half up, for signed a of up to 13 bits. */
+INLINE vh take_share(vh a, vh share) {
+#if LANES > 4
+    return (vh)X86(mulhrs_epi16)((native)a, (native)share);
+#elif defined(SPF_SSE2)
+    return (vh)_mm_srai_epi16((native)((vh)_mm_mulhi_epi16((native)(a << 2), (native)share) + 1), 1);
+#elif defined(SPF_NEON)
+    return (vh)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)share);
+#elif defined(SPF_WASM)
+    return (vh)wasm_i16x8_q15mulr_sat((v128_t)a, (v128_t)share);
+#else
+    return (vh){(uint16_t)(((int16_t)a[0] * share[0] + 0x4000) >> 15),
+                (uint16_t)(((int16_t)a[1] * share[1] + 0x4000) >> 15)};
+#endif
+}
+
+/* Of two values under 2^16, each alone in its lane: a * b / 2^16, rounded down. */
+INLINE vu multiply_high(vu a, vu b) {
+#if defined(X86)
+    return (vu)X86(mulhi_epu16)((native)a, (native)b);
+#else
+    return a * b >> 16;
+#endif
+}
+
 INLINE vh both_halves(vu value) {
+#if LANES > 4
+    return (vh)X86(shuffle_epi8)((native)value, (native)((vi_lane_numbers() & 3) * 0x04040404 + 0x01000100));
+#else
     return (vh)(value | value << 16);
+#endif
 }
 
 /* Red and blue, and green and alpha, with 16 bits for each. */

@@ -1,7 +1,7 @@
 #include "base/simd_lanes.h"
 #include "raster/smooth/box_tree.h"
 
-enum { GROUP = SPF_BOX_GROUP, WHOLE_GROUP = (1 << GROUP) - 1, MEETINGS = 256 };
+enum { GROUP = SPF_BOX_GROUP, BATCH = 256, BATCH_ROOM = BATCH + 4 * GROUP };
 
 INLINE uint32_t groups_of(const spf_box_level *level) {
     return (level->count + GROUP - 1) / GROUP;
@@ -25,22 +25,26 @@ INLINE void fill_last_group(const spf_box_level *level) {
                     vi_load(level->min_y + at), vi_load(level->max_x + at), vi_load(level->max_y + at));
 }
 
-/* With `flip` -1, the greatest. */
-INLINE int32_t least_of_group(const int32_t *values, int32_t flip) {
+INLINE vi least_in_group(const int32_t *values, int32_t flip) {
     vi least = vi_load(values) ^ flip;
+#pragma GCC unroll 4
     for (int i = LANES; i < GROUP; i += LANES)
         least = vi_min(least, vi_load(values + i) ^ flip);
-    return vi_least(least) ^ flip;
+    return least;
 }
 
 static void build_upper_levels(spf_box_tree *tree) {
     for (int height = 1; height <= tree->top; height++) {
         const spf_box_level below = tree->levels[height - 1], level = tree->levels[height];
-        for (size_t i = 0; i < level.count; i++) {
-            level.min_x[i] = least_of_group(below.min_x + i * GROUP, 0);
-            level.min_y[i] = least_of_group(below.min_y + i * GROUP, 0);
-            level.max_x[i] = least_of_group(below.max_x + i * GROUP, -1);
-            level.max_y[i] = least_of_group(below.max_y + i * GROUP, -1);
+        for (size_t i = 0, at = 0; i < level.count; i++, at += GROUP) {
+            /* The greatest is the complement of the least complement. */
+            vquad least =
+                vi_least_of_each(least_in_group(below.min_x + at, 0), least_in_group(below.min_y + at, 0),
+                                 least_in_group(below.max_x + at, -1), least_in_group(below.max_y + at, -1));
+            level.min_x[i] = (int32_t)least[0];
+            level.min_y[i] = (int32_t)least[1];
+            level.max_x[i] = (int32_t)~least[2];
+            level.max_y[i] = (int32_t)~least[3];
         }
         fill_last_group(&level);
     }
@@ -62,111 +66,152 @@ static void build_on_edges(spf_box_tree *tree, const spf_compact *compact) {
     build_upper_levels(tree);
 }
 
+typedef struct boxes {
+    vi min_x, min_y, max_x, max_y;
+} boxes;
+
+INLINE boxes boxes_at(const spf_box_level *level, size_t at) {
+    return (boxes){vi_load(level->min_x + at), vi_load(level->min_y + at), vi_load(level->max_x + at),
+                   vi_load(level->max_y + at)};
+}
+
+INLINE boxes in_every_lane(spf_int_box box) {
+    return (boxes){vi_all(box.min_x), vi_all(box.min_y), vi_all(box.max_x), vi_all(box.max_y)};
+}
+
+INLINE vmask meet(boxes a, boxes b) {
+    return and_at_most(
+        and_at_most(and_at_most(vi_at_most(a.min_x, b.max_x), b.min_x, a.max_x), a.min_y, b.max_y), b.min_y,
+        a.max_y);
+}
+
 /* A bit for each box of the group that shares a point with `box`. */
 INLINE unsigned meeting(const spf_box_level *level, uint32_t group, spf_int_box box) {
     unsigned bits = 0;
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < GROUP; i += LANES) {
-        size_t at = (size_t)group * GROUP + i;
-        vmask across = vi_at_most(vi_max(vi_load(level->min_x + at), vi_all(box.min_x)),
-                                  vi_min(vi_load(level->max_x + at), vi_all(box.max_x)));
-        vmask down = vi_at_most(vi_max(vi_load(level->min_y + at), vi_all(box.min_y)),
-                                vi_min(vi_load(level->max_y + at), vi_all(box.max_y)));
-        bits |= mask_bits(across & down) << i;
-    }
+    for (uint32_t i = 0; i < GROUP; i += LANES)
+        bits |= mask_bits(meet(boxes_at(level, (size_t)group * GROUP + i), in_every_lane(box))) << i;
     return bits;
 }
 
-/* Hits are noted without a branch, and spelled out as pairs only now and then. */
+/* Stores the positions of the group's boxes whose bits are set, and returns their number. */
+INLINE size_t store_members(uint32_t *to, uint32_t group, unsigned bits) {
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (int lane = 0; lane < GROUP; lane += LANES, bits >>= LANES) {
+        vi_store_packed((int32_t *)to + count, vi_lane_numbers() + (int32_t)(group * GROUP) + lane,
+                        packing_of(bits & ALL_LANES));
+        count += (size_t)count_bits(bits & ALL_LANES);
+    }
+    return count;
+}
+
+/* Work passes through short lists, so that no loop has a length or a branch that is hard to predict. */
 typedef struct joining {
     spf_arena *arena;
     spf_pairs pairs;
     size_t most;
-    struct {
-        uint32_t box, group, bits;
-    } meetings[MEETINGS + GROUP];
+    /* Each hit is a box, and a bit for each box of a group that it meets. */
+    uint32_t boxes[BATCH_ROOM], groups[BATCH_ROOM], bits[BATCH_ROOM];
 } joining;
 
-static spf_status spell_out(joining *j, size_t count) {
-    if (!SPF_RESERVE(j->arena, j->pairs, count * GROUP + 1))
+static spf_status spell_out(joining *j, size_t hits) {
+    size_t count = 0;
+    for (size_t i = 0; i < hits; i++)
+        count += (size_t)__builtin_popcount(j->bits[i]);
+    if (j->pairs.count + count > j->most)
+        return SPF_ERROR_LIMIT;
+    if (!SPF_RESERVE(j->arena, j->pairs, count + 1))
         return SPF_ERROR_MEMORY;
     spf_pair *pair = j->pairs.items + j->pairs.count;
-    /* A round takes one bit from each, so that no loop's length is a surprise. */
-    while (count) {
-        size_t left = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint32_t box = j->meetings[i].box, group = j->meetings[i].group, bits = j->meetings[i].bits;
+    j->pairs.count += count;
+    /* A round takes one bit from each hit. */
+    for (size_t left = 0; hits; hits = left, left = 0) {
+        for (size_t i = 0; i < hits; i++) {
+            uint32_t box = j->boxes[i], group = j->groups[i], bits = j->bits[i];
             *pair++ = (spf_pair){box, group * GROUP + (uint32_t)__builtin_ctz(bits)};
-            j->meetings[left].box = box;
-            j->meetings[left].group = group;
-            j->meetings[left].bits = bits &= bits - 1;
+            j->boxes[left] = box;
+            j->groups[left] = group;
+            j->bits[left] = bits &= bits - 1;
             left += bits != 0;
         }
-        count = left;
     }
-    j->pairs.count = (size_t)(pair - j->pairs.items);
-    return j->pairs.count > j->most ? SPF_ERROR_LIMIT : SPF_OK;
+    return SPF_OK;
 }
 
-INLINE size_t note(joining *j, size_t count, uint32_t box, uint32_t group, unsigned bits) {
-    j->meetings[count].box = box;
-    j->meetings[count].group = group;
-    j->meetings[count].bits = bits;
-    return count + (bits != 0);
+/* A lane for each box from `first` on, against the later boxes of `group`. `gap` is the least difference in
+ * position that makes a pair. */
+INLINE size_t add_hits(joining *j, size_t hits, const spf_box_level *level, uint32_t first, uint32_t group,
+                       uint32_t gap) {
+    boxes lanes = boxes_at(level, first);
+    uint32_t start = group * GROUP, size = SPF_MIN(level->count - start, GROUP);
+    uint32_t least = first + gap > start ? first + gap - start : 0;
+    vi bits = {0}, bit = vi_all(1 << least);
+    for (uint32_t i = least; i < size; i++, bit += bit)
+        bits = vi_add_where(meet(lanes, in_every_lane(box_at(level, start + i))), bits, bit);
+    /* Only bits from the lane's own position plus `gap` count. */
+    static const int32_t from_bit[3 * GROUP + 2] = {
+        -1,    -1,    -1,     -1,     -1,     -1,     -1,      -1,      -1,      -1,     -1,
+        -1,    -1,    -1,     -1,     -1,     -0x1,   -0x2,    -0x4,    -0x8,    -0x10,  -0x20,
+        -0x40, -0x80, -0x100, -0x200, -0x400, -0x800, -0x1000, -0x2000, -0x4000, -0x8000};
+    if (first + GROUP >= start)
+        bits &= vi_load(from_bit + (first + gap + GROUP - start));
+    unsigned any = mask_bits(vi_less(vi_all(0), bits));
+    vpacking packing = packing_of(any);
+    vi_store_packed((int32_t *)j->boxes + hits, vi_lane_numbers() + (int32_t)first, packing);
+    vi_store_packed((int32_t *)j->bits + hits, bits, packing);
+    vi_store(j->groups + hits, vi_all((int32_t)group));
+    return hits + (size_t)count_bits(any);
 }
 
-/* `gap` is the least difference in position that makes a pair. */
-INLINE size_t join_within(joining *j, size_t count, const spf_box_level *level, uint32_t group,
-                          uint32_t gap) {
-    uint32_t first = group * GROUP, size = SPF_MIN(level->count - first, GROUP);
-    for (uint32_t i = 0; i + gap < size; i++)
-        count = note(j, count, first + i, group,
-                     meeting(level, group, box_at(level, first + i)) & WHOLE_GROUP << (i + gap));
-    return count;
-}
-
-/* `candidates` are the boxes of the first group that are worth trying. */
-INLINE size_t join_between(joining *j, size_t count, const spf_box_level *level, spf_pair groups,
-                           unsigned candidates, uint32_t gap) {
-    for (; candidates; candidates &= candidates - 1) {
-        uint32_t box = groups.first * GROUP + (uint32_t)__builtin_ctz(candidates);
-        unsigned too_near = groups.second * GROUP - box < gap;
-        count =
-            note(j, count, box, groups.second, meeting(level, groups.second, box_at(level, box)) & ~too_near);
+/* Each group with itself, and at the top, where nothing tells which meet, with all later ones. */
+static spf_status join_own_groups(joining *j, spf_box_level level, bool top, uint32_t gap) {
+    size_t hits = 0;
+    for (uint32_t first = 0; first + gap < level.count; first += LANES) {
+        for (uint32_t group = first / GROUP, end = top ? groups_of(&level) : group + 1; group < end; group++)
+            hits = add_hits(j, hits, &level, first, group, gap);
+        if (hits >= BATCH) {
+            SPF_TRY(spell_out(j, hits));
+            hits = 0;
+        }
     }
-    return count;
+    return spell_out(j, hits);
 }
 
-INLINE spf_status make_room(joining *j, size_t *count) {
-    if (*count < MEETINGS)
-        return SPF_OK;
-    SPF_TRY(spell_out(j, *count));
-    *count = 0;
+/* Only the boxes of one group that meet the other group's box are tried against its members. */
+static spf_status join_group_pairs(joining *j, spf_box_level level, spf_box_level above, spf_pairs groups,
+                                   uint32_t gap) {
+    for (size_t next = 0; next < groups.count;) {
+        size_t count = 0, hits = 0;
+        for (; next < groups.count && count < BATCH; next++) {
+            spf_pair pair = groups.items[next];
+            for (int lane = 0; lane < GROUP; lane += LANES)
+                vi_store(j->groups + count + lane, vi_all((int32_t)pair.second));
+            count += store_members(j->boxes + count, pair.first,
+                                   meeting(&level, pair.first, box_at(&above, pair.second)));
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint32_t box = j->boxes[i], group = j->groups[i];
+            unsigned bits =
+                meeting(&level, group, box_at(&level, box)) & (group * GROUP - box < gap ? ~1u : ~0u);
+            j->boxes[hits] = box;
+            j->groups[hits] = group;
+            j->bits[hits] = bits;
+            hits += bits != 0;
+        }
+        SPF_TRY(spell_out(j, hits));
+    }
     return SPF_OK;
 }
 
 /* Replaces the pairs of the level above with this level's. */
 static spf_status join_level(joining *j, const spf_box_tree *tree, int height) {
-    const spf_box_level level = tree->levels[height];
-    const spf_pairs above = j->pairs;
-    j->pairs = (spf_pairs){0};
+    const spf_pairs groups = j->pairs;
     uint32_t gap = height ? 1 : 2;
-    size_t count = 0;
-    for (uint32_t group = 0; group < groups_of(&level); group++) {
-        count = join_within(j, count, &level, group, gap);
-        SPF_TRY(make_room(j, &count));
-        for (uint32_t later = group + 1; height == tree->top && later < groups_of(&level); later++) {
-            count = join_between(j, count, &level, (spf_pair){group, later}, WHOLE_GROUP, gap);
-            SPF_TRY(make_room(j, &count));
-        }
-    }
-    for (size_t i = 0; i < above.count; i++) {
-        spf_pair groups = above.items[i];
-        unsigned candidates = meeting(&level, groups.first, box_at(&tree->levels[height + 1], groups.second));
-        count = join_between(j, count, &level, groups, candidates, gap);
-        SPF_TRY(make_room(j, &count));
-    }
-    return spell_out(j, count);
+    j->pairs = (spf_pairs){0};
+    SPF_TRY(join_own_groups(j, tree->levels[height], height == tree->top, gap));
+    return groups.count ? join_group_pairs(j, tree->levels[height], tree->levels[height + 1], groups, gap)
+                        : SPF_OK;
 }
 
 static spf_status join(spf_arena *arena, const spf_box_tree *tree, size_t most, spf_pairs *pairs) {
@@ -195,16 +240,8 @@ static spf_status search(spf_arena *arena, const spf_box_tree *tree, spf_int_box
         if (!SPF_RESERVE(arena, *found, (end - start + 1) * GROUP))
             return SPF_ERROR_MEMORY;
         uint32_t *items = found->items, *next = items + end;
-        for (size_t i = start; i < end; i++) {
-            uint32_t group = items[i];
-            unsigned bits = meeting(&tree->levels[height], group, box);
-#pragma GCC unroll 4
-            for (int lane = 0; lane < GROUP; lane += LANES, bits >>= LANES) {
-                vi_store_packed((int32_t *)next, vi_lane_numbers() + (int32_t)(group * GROUP) + lane,
-                                packing_of(bits & ALL_LANES));
-                next += count_bits(bits & ALL_LANES);
-            }
-        }
+        for (size_t i = start; i < end; i++)
+            next += store_members(next, items[i], meeting(&tree->levels[height], items[i], box));
         start = end;
         found->count = (size_t)(next - items);
     }

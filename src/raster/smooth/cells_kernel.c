@@ -38,7 +38,7 @@ INLINE void add_wide_slices(const spf_cells *into, const slices *wide, int32_t c
     const vf one = vf_all(1), zero = {0};
     for (int32_t i = 0; i < count; i++) {
         int32_t first = (wide->xa[i] >> c.shift) - c.left;
-        int32_t last = SPF_MIN((wide->xb[i] >> c.shift) - c.left + 1, c.window.width - 1);
+        int32_t last = SPF_MIN((wide->xb[i] >> c.shift) - c.left + 1, c.window.width);
         float start = (float)(wide->xa[i] & (pixel - 1)) * step,
               width = (float)(wide->xb[i] - wide->xa[i]) * step;
         vf rise = vf_all((float)wide->height[i] / width);
@@ -51,7 +51,7 @@ INLINE void add_wide_slices(const spf_cells *into, const slices *wide, int32_t c
             vi area = vi_round(rise * ((entered * entered - left * left) * 0.5f + between));
             uint32_t at = (uint32_t)(wide->row[i] + column);
             add_to(c.cells + at,
-                   vi_keep(mask_first(c.window.width - column), area - vi_shift_in(before, area)));
+                   vi_keep(mask_first(c.window.width + 1 - column), area - vi_shift_in(before, area)));
             if (marked)
                 mark(c.marks, at, at + LANES - 1);
             before = area;

@@ -2,6 +2,7 @@
 #ifndef SPF_RASTER_SMOOTH_COMPACT_H
 #define SPF_RASTER_SMOOTH_COMPACT_H
 
+#include "base/isa.h"
 #include "raster/batch/batch.h"
 
 enum {
@@ -31,8 +32,12 @@ static inline int64_t spf_placed_extent(const spf_placed *placed) {
     return SPF_MAX((int64_t)placed->right - placed->left, (int64_t)placed->bottom - placed->top);
 }
 
-/* `shape` is the placed one or a part of it, and its extent is at most SPF_COMPACT_MOST_PIXELS. */
-spf_status spf_compact_snap(spf_arena *arena, const spf_shape *shape, const spf_transform *transform,
-                            const spf_placed *placed, int most_shift, spf_compact *compact);
+typedef struct spf_compact_kernels {
+    /* `shape` is the placed one or a part of it, and its extent is at most SPF_COMPACT_MOST_PIXELS. */
+    spf_status (*snap)(spf_arena *arena, const spf_shape *shape, const spf_transform *transform,
+                       const spf_placed *placed, int most_shift, spf_compact *compact);
+} spf_compact_kernels;
+
+SPF_DECLARE_KERNELS(spf_compact_kernels)
 
 #endif

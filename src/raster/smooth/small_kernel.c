@@ -18,127 +18,182 @@ static bool turns_once(const spf_compact *compact, int32_t x, int32_t y) {
     return !(not_one_way && not_other_way) && passes == 2;
 }
 
-/* Every pair of edges.
+/* Every pair of edges, with a lane for each edge.
  *
  * Walk down an edge's whole line, a hair to its left: the winding number starts at 0 and changes wherever
- * the line is crossed. So each edge is weighed alone, with no carrying and no ties. Which side of the line
- * a vertex is on is found in doubles. The heights of crossings are floats, and a slightly wrong one puts a
- * wrong weight on no more than that sliver of height: under 1/8,000 of a pixel. */
+ * the line is crossed. So each edge is weighed alone, with no carrying and no ties. Coordinates are rounded
+ * to 24 bits, so that floats hold them and doubles hold their products. The heights of crossings are
+ * floats, and a slightly wrong one puts a wrong weight on only that sliver of height: under 1/8,000 pixel. */
 
-enum { ROOM = SPF_SMALL_SLOTS + SPF_MOST_LANES, HEIGHT_BITS = 24 };
+enum { ROOM = SPF_SMALL_SLOTS + SPF_MOST_LANES, FLOAT_BITS = 24 };
 
-typedef struct crossed_edge {
-    _Alignas(64) float sides[ROOM];
-    /* A key is a crossing's height and then the crosser's slot, so that no two are equal. The first is the
-     * edge's top, and its change is the winding number there. */
-    int32_t keys[ROOM], changes[ROOM];
-    int32_t count, direction;
-    spf_line line;
-} crossed_edge;
+/* A key is a crossing's height, the crosser's slot, so that no two are equal, and 1 if the winding falls. */
+enum { KEY_SHIFT = SPF_SMALL_SLOT_BITS + 1, NO_KEY = -1 };
 
-INLINE void find_sides(crossed_edge *edge, const double *x, const double *y, size_t slots) {
-    double x0 = (double)edge->line.x0, y0 = (double)edge->line.y0;
-    double dx = (double)(edge->line.x1 - edge->line.x0), dy = (double)(edge->line.y1 - edge->line.y0);
-    for (size_t at = 0; at < slots; at += LANES) {
-        size_t half = at + LANES / 2;
-        vf_store(edge->sides + at,
-                 vf_from_doubles((vd_load(x + at) - x0) * dy - (vd_load(y + at) - y0) * dx,
-                                 (vd_load(x + half) - x0) * dy - (vd_load(y + half) - y0) * dx));
-    }
+typedef struct small_shape {
+    _Alignas(64) int32_t x0[ROOM], y0[ROOM], x1[ROOM], y1[ROOM],
+        direction[ROOM];     /* Of edges that are not flat. */
+    double x[ROOM], y[ROOM]; /* Of slots. */
+    float float_y[ROOM];
+    int32_t edge_count;
+    int dropped_bits;
+} small_shape;
+
+INLINE vi coarse(const int32_t *steps, int dropped_bits) {
+    return (vi_load(steps) + (1 << dropped_bits >> 1)) >> dropped_bits;
 }
 
-/* Heights lose their last `coarse` bits. Returns how many edges lie along this one, itself included. */
-INLINE int find_crossings(crossed_edge *edge, const spf_compact *compact, int coarse, float nearly_on) {
-    const int32_t y0 = (int32_t)edge->line.y0, dy = (int32_t)(edge->line.y1 - y0);
-    /* Rounding must not turn the next edge's start into a crossing. */
-    const vi end = vi_all((dy - (dy >> 21)) >> coarse);
-    const float scale = 1.0f / (float)(1 << coarse);
-    int32_t count = 1, winding = 0;
-    int along = 0;
-    for (size_t at = 0; at < compact->slots - 1; at += LANES) {
-        vmask present = vi_less(vi_all(0), vi_load(compact->weight + at));
-        vf a = vf_load(edge->sides + at), b = vf_load(edge->sides + at + 1);
-        vi ya = vi_load(compact->y + at) - y0, yb = vi_load(compact->y + at + 1) - y0;
-        vmask level = vi_less(vi_min(ya, yb), vi_all(dy)) & vi_less(vi_all(0), vi_max(ya, yb));
-        along +=
-            count_bits(mask_bits(present & level & vf_at_most(vf_abs(a) + vf_abs(b), vf_all(nearly_on))));
-
-        vmask from_left = vf_less(a, vf_all(0)), crosses = present & (from_left ^ vf_less(b, vf_all(0)));
-        vi y = vi_round((a * vf_from_ints(yb) - b * vf_from_ints(ya)) / (a - b) * scale);
-        vmask above = crosses & vi_at_most(y, vi_all(0));
-        winding += count_bits(mask_bits(above)) - 2 * count_bits(mask_bits(above & from_left));
-        unsigned within = mask_bits((crosses ^ above) & vi_less(y, end));
-        vpacking packing = packing_of(within);
-        vi_store_packed(edge->keys + count,
-                        (vi)((vu)y << SPF_SMALL_SLOT_BITS) | (vi_lane_numbers() + (int32_t)at), packing);
-        vi_store_packed(edge->changes + count, vi_select(from_left, vi_all(-1), vi_all(1)), packing);
-        count += count_bits(within);
-    }
-    edge->keys[0] = 0;
-    edge->changes[0] = winding;
-    edge->count = count;
-    return along;
-}
-
-/* Each crossing starts a piece. Comparing it with all the others gives its winding number and its end,
- * which is quicker than sorting so few. */
-INLINE void add_pieces(const crossed_edge *edge, int coarse, int32_t rule_mask, spf_pieces *pieces) {
-    const int32_t y0 = (int32_t)edge->line.y0, y1 = (int32_t)edge->line.y1;
-    const vi none = vi_all(((1 << HEIGHT_BITS) + 1) << SPF_SMALL_SLOT_BITS);
-    for (int32_t first = 0; first < edge->count; first += LANES) {
-        vmask present = mask_first(edge->count - first);
-        vi key = vi_keep(present, vi_load(edge->keys + first)), winding = {0}, next = none;
-        for (int32_t i = 0; i < edge->count; i++) {
-            vi other = vi_all(edge->keys[i]);
-            vmask passed = vi_at_most(other, key);
-            winding += vi_keep(passed, vi_all(edge->changes[i]));
-            next = vi_min(next, vi_select(passed, none, other));
+INLINE void lay_out(const spf_compact *compact, small_shape *shape) {
+    int dropped = shape->dropped_bits = SPF_MAX(compact->extent_bits - FLOAT_BITS, 0);
+    int32_t count = 0;
+    for (size_t at = 0; at < compact->slots; at += LANES) {
+        vi xa = coarse(compact->x + at, dropped), xb = coarse(compact->x + at + 1, dropped);
+        vi ya = coarse(compact->y + at, dropped), yb = coarse(compact->y + at + 1, dropped);
+        for (int half = 0; half < 2; half++) {
+            vd x = vd_from_ints(xa, half), y = vd_from_ints(ya, half);
+            memcpy(shape->x + at + (size_t)half * (LANES / 2), &x, sizeof x);
+            memcpy(shape->y + at + (size_t)half * (LANES / 2), &y, sizeof y);
         }
+        vf_store(shape->float_y + at, vf_from_ints(ya));
+        vmask down = vi_less(ya, yb);
+        unsigned sloping =
+            mask_bits(vi_less(vi_all(0), vi_load(compact->weight + at)) & mask_not(vi_equal(ya, yb)));
+        vpacking packing = packing_of(sloping);
+        vi_store_packed(shape->x0 + count, vi_select(down, xa, xb), packing);
+        vi_store_packed(shape->x1 + count, vi_select(down, xb, xa), packing);
+        vi_store_packed(shape->y0 + count, vi_min(ya, yb), packing);
+        vi_store_packed(shape->y1 + count, vi_max(ya, yb), packing);
+        vi_store_packed(shape->direction + count, vi_select(down, vi_all(1), vi_all(-1)), packing);
+        count += count_bits(sloping);
+    }
+    shape->edge_count = count;
+}
+
+typedef struct edges {
+    vmask present;
+    vi x0, y0, x1, y1, direction;
+} edges;
+
+INLINE edges edges_at(const small_shape *shape, int32_t at) {
+    vmask present = mask_first(shape->edge_count - at);
+    return (edges){present,
+                   vi_keep(present, vi_load(shape->x0 + at)),
+                   vi_keep(present, vi_load(shape->y0 + at)),
+                   vi_keep(present, vi_load(shape->x1 + at)),
+                   vi_keep(present, vi_load(shape->y1 + at)),
+                   vi_keep(present, vi_load(shape->direction + at))};
+}
+
+/* a x + b y + c is negative to the left of each line. */
+typedef struct lines {
+    vd a, b, c;
+} lines;
+
+INLINE lines lines_of(const edges *e, bool second_half) {
+    vd a = vd_from_ints(e->y1 - e->y0, second_half), b = vd_from_ints(e->x0 - e->x1, second_half);
+    return (lines){a, b, -(a * vd_from_ints(e->x0, second_half) + b * vd_from_ints(e->y0, second_half))};
+}
+
+INLINE vd sides_of(lines l, vd x, vd y) {
+    return vd_exact_multiply_add(l.a, x, vd_exact_multiply_add(l.b, y, l.c));
+}
+
+typedef struct crossings {
+    vu keys[SPF_SMALL_SLOTS]; /* A vector for each edge that crosses any lane's. */
+    int32_t count;
+    vi winding_at_top;
+} crossings;
+
+/* False if some edge lies on the line of another. */
+INLINE bool find_crossings(const spf_compact *compact, const small_shape *shape, const edges *e,
+                           crossings *found) {
+    const lines first = lines_of(e, false), second = lines_of(e, true);
+    const vf top = vf_from_ints(e->y0), zero = {0};
+    /* Rounding must not turn the start of the next edge into a crossing. */
+    const vi height = e->y1 - e->y0, last = height - (height >> 21) - 1;
+    vi winding = {0}, on_line = {0};
+    vf a = zero, ya = zero;
+    int32_t count = 0;
+    for (size_t slot = 0; slot < compact->slots; slot++) {
+        vd x = vd_all(shape->x[slot]), y = vd_all(shape->y[slot]);
+        vf b = vf_from_doubles(sides_of(first, x, y), sides_of(second, x, y)),
+           yb = shape->float_y[slot] - top;
+        if (slot && compact->weight[slot - 1]) {
+            on_line = vi_add_where(vf_at_most(vf_abs((vf)((vi)a | (vi)b)), zero), on_line, vi_all(1));
+            vmask from_left = vf_less(a, zero), crosses = from_left ^ vf_less(b, zero);
+            vi at = vi_round((a * yb - b * ya) / (a - b)),
+               change = vi_select(from_left, vi_all(-1), vi_all(1));
+            vmask above = and_at_most(crosses, at, vi_all(0)),
+                  within = and_at_most(crosses ^ above, at, last);
+            winding = vi_add_where(above, winding, change);
+            vu key = (vu)at << KEY_SHIFT | (uint32_t)(slot - 1) << 1 | (vu)change >> 31;
+            found->keys[count] = (vu)vi_select(within, (vi)key, vi_all(NO_KEY));
+            count += mask_bits(within) != 0;
+        }
+        a = b;
+        ya = yb;
+    }
+    found->count = count;
+    found->winding_at_top = winding;
+    return !mask_bits(e->present & vi_less(vi_all(1), on_line));
+}
+
+/* Each lane's least key from `least` on. Keys below that wrap round to the far end. */
+INLINE vu next_keys(const crossings *found, vu least) {
+    vu origin = least + 0x80000000u;
+    vi nearest = (vi)((uint32_t)NO_KEY - origin), other = nearest;
+    int32_t i = found->count & 1;
+    if (i)
+        other = (vi)(found->keys[0] - origin);
+    for (; i < found->count; i += 2) {
+        nearest = vi_min(nearest, (vi)(found->keys[i] - origin));
+        other = vi_min(other, (vi)(found->keys[i + 1] - origin));
+    }
+    return (vu)vi_min(nearest, other) + origin;
+}
+
+/* Walks down all the edges at once. Picking each next crossing is quicker than sorting so few. */
+INLINE void add_pieces(const edges *e, const crossings *found, int dropped, int32_t rule_mask,
+                       spf_pieces *pieces) {
+    vi winding = found->winding_at_top, top = e->y0;
+    vu least = {0};
+    for (unsigned unfinished = mask_bits(e->present); unfinished;) {
+        vu key = next_keys(found, least);
+        vmask ends = vi_equal((vi)key, vi_all(NO_KEY));
+        vi bottom = vi_select(ends, e->y1, e->y0 + (vi)(key >> KEY_SHIFT));
         vmask left_out = vi_equal(winding & rule_mask, vi_all(0));
-        vmask right_out = vi_equal((winding + edge->direction) & rule_mask, vi_all(0));
-        unsigned boundary = mask_bits(present & (left_out ^ right_out));
+        unsigned boundary =
+            unfinished & mask_bits(left_out ^ vi_equal((winding + e->direction) & rule_mask, vi_all(0)));
         vpacking packing = packing_of(boundary);
         size_t at = pieces->count;
-        vi_store(pieces->x0 + at, vi_all((int32_t)edge->line.x0));
-        vi_store(pieces->y0 + at, vi_all(y0));
-        vi_store(pieces->x1 + at, vi_all((int32_t)edge->line.x1));
-        vi_store(pieces->y1 + at, vi_all(y1));
+        vi_store_packed(pieces->x0 + at, e->x0 << dropped, packing);
+        vi_store_packed(pieces->y0 + at, e->y0 << dropped, packing);
+        vi_store_packed(pieces->x1 + at, e->x1 << dropped, packing);
+        vi_store_packed(pieces->y1 + at, e->y1 << dropped, packing);
+        vi_store_packed(pieces->top + at, top << dropped, packing);
+        vi_store_packed(pieces->bottom + at, bottom << dropped, packing);
         vi_store_packed(pieces->weight + at, vi_select(left_out, vi_all(1), vi_all(-1)), packing);
-        vi_store_packed(pieces->top + at, (key >> SPF_SMALL_SLOT_BITS << coarse) + y0, packing);
-        vi_store_packed(pieces->bottom + at, vi_min((next >> SPF_SMALL_SLOT_BITS << coarse) + y0, vi_all(y1)),
-                        packing);
         pieces->count += (size_t)count_bits(boundary);
         if (pieces->count >= SPF_PIECE_BUFFER)
             spf_pieces_flush(pieces);
+        winding += 1 - 2 * (vi)(key & 1);
+        top = bottom;
+        least = key + 1;
+        unfinished &= ~mask_bits(ends);
     }
 }
 
-static spf_status cut_all_pairs(spf_arena *arena, const spf_compact *compact, spf_rule rule,
-                                spf_pieces *pieces) {
-    crossed_edge *edges = SPF_NEW(arena, crossed_edge, compact->slots);
-    if (!edges)
-        return SPF_ERROR_MEMORY;
-    _Alignas(64) double x[ROOM], y[ROOM];
-    for (size_t at = 0; at < (compact->slots + LANES - 1) / LANES * LANES; at += HALF_LANES) {
-        vd_store(x + at, vd_from_ints(compact->x + at));
-        vd_store(y + at, vd_from_ints(compact->y + at));
+static bool cut_all_pairs(const spf_compact *compact, spf_rule rule, spf_pieces *pieces) {
+    small_shape shape;
+    lay_out(compact, &shape);
+    for (int32_t at = 0; at < shape.edge_count; at += LANES) {
+        edges e = edges_at(&shape, at);
+        crossings found;
+        if (!find_crossings(compact, &shape, &e, &found))
+            return false;
+        add_pieces(&e, &found, shape.dropped_bits, rule == SPF_EVENODD ? 1 : -1, pieces);
     }
-    crossed_edge *end = edges;
-    for (size_t slot = 0; slot < compact->slots - 1; slot++) {
-        end->direction = spf_edge_direction(compact, slot);
-        end->line = spf_edge_line(compact, slot);
-        find_sides(end, x, y, compact->slots);
-        end += end->direction && compact->weight[slot];
-    }
-    int coarse = SPF_MAX(compact->extent_bits - HEIGHT_BITS, 0), along = 0;
-    float nearly_on = (float)((int64_t)1 << 2 * compact->extent_bits) * 0x1p-30f;
-    for (crossed_edge *edge = edges; edge < end; edge++)
-        along += find_crossings(edge, compact, coarse, nearly_on);
-    if (along > end - edges)
-        return SPF_ERROR_LIMIT;
-    for (const crossed_edge *edge = edges; edge < end; edge++)
-        add_pieces(edge, coarse, rule == SPF_EVENODD ? 1 : -1, pieces);
-    return SPF_OK;
+    return true;
 }
 
 SPF_DEFINE_KERNELS(spf_small_kernels) = {turns_once, cut_all_pairs};

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    NARROW_SHAPE = 48,
+    NARROW_SHAPE = 64,
     /* So many edges could wind often enough to overflow a cell, unless it has fewer bits of fraction. */
     MANY_EDGES = 1 << (32 - SPF_COMPACT_MOST_SHIFT),
     /* Past this many meeting boxes, the sweep is the quicker. It also minds only the window's rows. */
@@ -83,6 +83,16 @@ static bool is_surely_simple(spf_isa isa, const spf_placed *placed, const spf_co
     return compact->slots == 4 || spf_small_kernels_for(isa)->turns_once(compact, x, y);
 }
 
+static void discard(spf_pieces *pieces) {
+    pieces->count = 0;
+    memset(pieces->cells->cells, 0, (size_t)cell_count(pieces->cells) * sizeof *pieces->cells->cells);
+}
+
+/* How many pairs of meeting boxes cost as much as trying all pairs of a small shape. */
+static size_t few_pairs(const spf_compact *compact) {
+    return compact->full_rings + 3 + compact->slots * compact->slots / 96;
+}
+
 /* SPF_ERROR_LIMIT where that would be slower than the sweep. */
 static spf_status add_by_pairs(const spf_band *band, const spf_placed *placed, spf_rule rule,
                                spf_compact *compact, spf_pieces *pieces) {
@@ -101,11 +111,14 @@ static spf_status add_by_pairs(const spf_band *band, const spf_placed *placed, s
     bool small =
         !placed->survey && compact->slots <= SPF_SMALL_SLOTS && spf_placed_extent(placed) <= SPF_TALLEST_EDGE;
     spf_status status = tangle.kernels->join(tangle.arena, &tangle.tree,
-                                             small ? compact->slots + 1 : tangle.budget, &tangle.pairs);
+                                             small ? few_pairs(compact) : tangle.budget, &tangle.pairs);
     if (small && status == SPF_ERROR_LIMIT) {
-        status = spf_small_kernels_for(isa)->cut_all_pairs(tangle.arena, compact, rule, pieces);
-        spf_pieces_flush(pieces);
-        return status;
+        if (spf_small_kernels_for(isa)->cut_all_pairs(compact, rule, pieces)) {
+            spf_pieces_flush(pieces);
+            return SPF_OK;
+        }
+        discard(pieces);
+        status = tangle.kernels->join(tangle.arena, &tangle.tree, tangle.budget, &tangle.pairs);
     }
     SPF_TRY(status);
     SPF_TRY(spf_untangle(&tangle, pieces));
@@ -120,8 +133,9 @@ spf_status spf_smooth_cells(const spf_band *band, const spf_placed *placed, bool
     spf_compact compact;
     SPF_TRY(spf_shape_near(band, placed, band->window, exact, &shape));
     bool may_overflow = !exact && batch->shapes[placed->index].point_count >= MANY_EDGES;
-    SPF_TRY(spf_compact_snap(scratch, &shape, batch->transform, placed,
-                             may_overflow ? SPF_COMPACT_LEAST_SHIFT : SPF_COMPACT_MOST_SHIFT, &compact));
+    SPF_TRY(spf_compact_kernels_for(batch->context->isa)
+                ->snap(scratch, &shape, batch->transform, placed,
+                       may_overflow ? SPF_COMPACT_LEAST_SHIFT : SPF_COMPACT_MOST_SHIFT, &compact));
     SPF_TRY(borrow_cells(band, placed, compact.shift, cells));
     if (!compact.slots)
         return SPF_OK;
@@ -138,8 +152,7 @@ spf_status spf_smooth_cells(const spf_band *band, const spf_placed *placed, bool
         spf_status status = add_by_pairs(band, placed, shape.rule, &compact, &pieces);
         if (status != SPF_ERROR_LIMIT)
             return status;
-        pieces.count = 0;
-        memset(cells->cells, 0, (size_t)cell_count(cells) * sizeof *cells->cells);
+        discard(&pieces);
     }
     return add_by_sweeping(scratch, &shape, &compact, &pieces);
 }

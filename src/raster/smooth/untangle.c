@@ -22,7 +22,7 @@ typedef struct untangling {
 } untangling;
 
 /* Positive on the side of an edge where the winding number is higher: the right, if it runs down. */
-static int64_t side_of(const spf_compact *c, size_t edge, size_t slot) {
+static inline int64_t side_of(const spf_compact *c, size_t edge, size_t slot) {
     return (int64_t)(c->x[slot] - c->x[edge]) * (c->y[edge + 1] - c->y[edge]) -
            (int64_t)(c->y[slot] - c->y[edge]) * (c->x[edge + 1] - c->x[edge]);
 }
