@@ -65,7 +65,7 @@ static bool read_gradient(svg_builder *builder, svg_index node, gradient_source 
     enum { MOST_LINKS = 256 };
     svg_document *document = &builder->document;
     svg_index chain[MOST_LINKS];
-    svg_element link;
+    svg_element link = {0};
     *source = (gradient_source){0};
     for (size_t count = 0; is_gradient(svg_tag_at(document, node)); count++) {
         for (size_t i = 0; i < count; i++)
@@ -83,7 +83,8 @@ static bool read_gradient(svg_builder *builder, svg_index node, gradient_source 
         take_missing(&source->element, &link);
         node = svg_follow(document, svg_value(&link, NAME_HREF));
     }
-    return node != SVG_OUTSIDE ||
+    /* An address without a fragment names a whole file, which cannot be a gradient. */
+    return node != SVG_OUTSIDE || !strchr(svg_value(&link, NAME_HREF), '#') ||
            svg_unsupported(&document->report, source->element.line, "a reference to another file");
 }
 
@@ -129,13 +130,15 @@ static spf_gradient place_gradient(const svg_builder *builder, const svg_element
     return gradient;
 }
 
-/* Leaves the item's fallback colour if the gradient needs a box, and the shape has none. */
+/* Leaves the item's fallback colour if the gradient has no stops, or needs a box that the shape lacks. */
 static bool paint_gradient(svg_builder *builder, svg_index node, const svg_frame *frame, double opacity,
                            svg_item *item) {
     const gradient_source *source = gradient_at(builder, node);
     if (!source ||
         !svg_spend(&builder->document.report, item->line, sizeof(svg_gradient) + source->stop_count))
         return false;
+    if (!source->stop_count)
+        return true;
     const svg_element *element = &source->element;
     svg_frame space = *frame;
     if (!svg_is_word(svg_value(element, NAME_GRADIENT_UNITS), "userSpaceOnUse")) {
@@ -152,8 +155,8 @@ static bool paint_gradient(svg_builder *builder, svg_index node, const svg_frame
     g->stop_count = source->stop_count;
     if (!isfinite(g->start.x + g->start.y + g->end.x + g->end.y + g->start_radius + g->end_radius))
         return svg_fail(&builder->document.report, element->line, "a coordinate is too large for a double");
-    if (g->stop_count < 2 || (g->kind == SPF_RADIAL && g->end_radius == 0)) {
-        item->color = g->stop_count ? faded(g->stops[g->stop_count - 1].color, opacity) : (spf_color){0};
+    if (g->stop_count == 1 || (g->kind == SPF_RADIAL && g->end_radius == 0)) {
+        item->color = faded(g->stops[g->stop_count - 1].color, opacity);
         return true;
     }
     item->color = faded((spf_color){.a = 255}, opacity);

@@ -67,6 +67,8 @@ TEST(a_curve_covers_what_its_bar_sweeps) {
         spf_point controls[4];
         for (int i = 0; i < 4; i++)
             controls[i] = random_point(&random, 60);
+        if (least(length_of(minus(controls[1], controls[0])), length_of(minus(controls[3], controls[2]))) < 1)
+            continue; /* It may count as a hair. */
         double radius = rng_real(&random, 1, 40);
         spf_shape shape = stroke_of((spf_path){(const uint8_t[]){SPF_MOVE, SPF_CUBIC}, 2, controls, 4},
                                     (spf_stroke){2 * radius}, NULL);
@@ -84,6 +86,15 @@ TEST(a_butt_cap_is_square_to_the_curve) {
     assert_near(box.min_x, 0, 1e-9);
     assert_near(box.min_y, 0, 1e-9);
     assert_near(signed_area(&shape), 180 * M_PI * 50, 300 * TOLERANCE);
+}
+
+TEST(a_control_point_a_hair_from_its_end_turns_no_cap) {
+    for (int zoom = 1; zoom <= 1000; zoom *= 10) {
+        spf_shape shape = stroke_of(path_of("M0 0C0 .01 99 .01 99 0"), (spf_stroke){20},
+                                    &(spf_flatten_options){.tolerance = 0.5 / zoom});
+        assert_near(spf_shape_box(&shape).min_x, 0, 0.01);
+        assert_near(spf_shape_box(&shape).max_x, 99, 0.01);
+    }
 }
 
 static bool in_convex(const spf_point *corners, int count, spf_point point) {
@@ -241,6 +252,7 @@ int main(void) {
         cmocka_unit_test(a_round_stroke_is_all_that_lies_near_its_path),
         cmocka_unit_test(a_curve_covers_what_its_bar_sweeps),
         cmocka_unit_test(a_butt_cap_is_square_to_the_curve),
+        cmocka_unit_test(a_control_point_a_hair_from_its_end_turns_no_cap),
         cmocka_unit_test(a_polyline_is_the_union_of_its_edges_and_joins),
         cmocka_unit_test(caps_and_joins_have_their_areas),
         cmocka_unit_test(a_subpath_without_length_is_a_dot),
