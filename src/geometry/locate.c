@@ -24,15 +24,23 @@ static int32_t search_leaf(const spf_locator *locator, const spf_leaf *leaf, spf
     return leaf->background;
 }
 
-static int32_t search(const spf_locator *locator, spf_point point) {
-    const spf_box *box = &locator->box;
-    if (point.x < box->min_x || point.x >= box->max_x || point.y < box->min_y || point.y >= box->max_y)
-        return -1;
+int32_t spf_locator_ask_tree(const spf_locator *locator, spf_point point) {
     const double coordinates[] = {[SPF_SPLIT_X] = point.x, [SPF_SPLIT_Y] = point.y};
     const spf_cell *cell = locator->cells;
     while (cell->kind != SPF_LEAF)
         cell = &locator->cells[cell->index + (coordinates[cell->kind] >= cell->split)];
     return search_leaf(locator, &locator->leaves[cell->index], point);
+}
+
+static int32_t search(const spf_locator *locator, spf_point point) {
+    const spf_box *box = &locator->box;
+    const spf_locator_grid *grid = &locator->grid;
+    if (point.x < box->min_x || point.x >= box->max_x || point.y < box->min_y || point.y >= box->max_y)
+        return -1;
+    uint32_t column = spf_grid_line(point.x - box->min_x, grid->scale.x, grid->columns);
+    uint32_t row = spf_grid_line(point.y - box->min_y, grid->scale.y, grid->rows);
+    int32_t answer = grid->answers[row * grid->columns + column];
+    return answer == SPF_ASK_THE_TREE ? spf_locator_ask_tree(locator, point) : answer;
 }
 
 static spf_status search_some(void *user, size_t index, int thread) {

@@ -41,6 +41,7 @@ static spf_status reserve(mapper *maker, size_t pieces) {
     if (map->pieces.count > maker->most_pieces || map->changes.count > maker->most_changes)
         return SPF_ERROR_LIMIT;
     bool room = SPF_RESERVE(maker->arena, map->points, 1) && SPF_RESERVE(maker->arena, map->pieces, pieces) &&
+                SPF_RESERVE(maker->arena, map->links, 2 * pieces) &&
                 SPF_RESERVE(maker->arena, map->parts, pieces) &&
                 SPF_RESERVE(maker->arena, map->changes, pieces);
     return room ? SPF_OK : SPF_ERROR_MEMORY;
@@ -48,17 +49,20 @@ static spf_status reserve(mapper *maker, size_t pieces) {
 
 static spf_status bend_piece(mapper *maker, spf_strand *strand, spf_point point) {
     spf_map *map = &maker->map;
-    if (!SPF_RESERVE(maker->arena, map->points, 1) || !SPF_RESERVE(maker->arena, map->pieces, 1))
+    if (!SPF_RESERVE(maker->arena, map->points, 1) || !SPF_RESERVE(maker->arena, map->pieces, 1) ||
+        !SPF_RESERVE(maker->arena, map->links, 2))
         return SPF_ERROR_MEMORY;
     uint32_t corner = (uint32_t)map->points.count++, old = strand->piece,
              fresh = (uint32_t)map->pieces.count++;
     spf_piece *before = &map->pieces.items[old];
     map->points.items[corner] = point;
-    map->pieces.items[fresh] = (spf_piece){
-        {{corner, SPF_NONE, before->halves[0].face}, {SPF_NONE, 2 * old + 1, before->halves[1].face}},
-        before->first_change,
-        before->change_count};
-    before->halves[0].next = 2 * fresh;
+    map->pieces.items[fresh] =
+        (spf_piece){{{corner, before->halves[0].face}, {SPF_NONE, before->halves[1].face}},
+                    before->first_change,
+                    before->change_count};
+    map->links.items[2 * old] = 2 * fresh;
+    map->links.items[2 * fresh + 1] = 2 * old + 1;
+    map->links.count += 2;
     before->halves[1].origin = corner;
     strand->piece = fresh;
     return SPF_OK;
@@ -155,7 +159,7 @@ typedef struct fan {
 
 static void add_to_fan(spf_map *map, fan *halves, uint32_t half) {
     spf_map_half(map, half)->origin = (uint32_t)map->points.count;
-    spf_map_half(map, half ^ 1)->next = halves->last;
+    map->links.items[half ^ 1] = halves->last;
     halves->first = halves->last == SPF_NONE ? half : halves->first;
     halves->last = half;
 }
@@ -169,7 +173,8 @@ static void link_pieces(spf_map *map, const spf_event *event, uint32_t first_pie
             add_to_fan(map, &halves, 2 * event->before[i].piece + 1);
     if (halves.first == SPF_NONE)
         return;
-    spf_map_half(map, halves.first ^ 1)->next = halves.last;
+    map->links.items[halves.first ^ 1] = halves.last;
+    map->links.count = 2 * map->pieces.count;
     map->points.items[map->points.count++] = event->point;
     map->rounded |= event->excess_x || event->excess_y;
 }
@@ -205,7 +210,8 @@ spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph,
                     capped_sum(graph->edges.count, spf_job_wider_limit(job))};
     /* Without crossings this is all the room that it takes. */
     if (!SPF_RESERVE(arena, maker.map.points, graph->points.count + 1) ||
-        !SPF_RESERVE(arena, maker.map.pieces, graph->edges.count + 2))
+        !SPF_RESERVE(arena, maker.map.pieces, graph->edges.count + 2) ||
+        !SPF_RESERVE(arena, maker.map.links, 2 * graph->edges.count + 4))
         return SPF_ERROR_MEMORY;
     SPF_TRY(reserve(&maker, 2));
     maker.map.parts.items[maker.map.parts.count++] = (spf_part){0, SPF_NONE, 0};

@@ -17,7 +17,7 @@ typedef struct spf_change {
  * and so has the face above; half 2i + 1 runs back. */
 typedef struct spf_half {
     uint32_t origin; /* A point. */
-    uint32_t next;   /* The half that follows it round the face. */
+
     uint32_t face;
 } spf_half;
 
@@ -36,6 +36,8 @@ typedef struct spf_part {
 typedef struct spf_map {
     SPF_LIST(spf_point) points;
     SPF_LIST(spf_piece) pieces;
+    /* For each half, the one that follows it round its face. They lie apart so that more fit in the cache. */
+    SPF_LIST(uint32_t) links;
     SPF_LIST(spf_change) changes;
     SPF_LIST(spf_part) parts; /* Part 0 is the outside. */
     size_t shape_count;

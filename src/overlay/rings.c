@@ -27,24 +27,37 @@ static spf_status close_ring(tracer *trace, uint32_t start, uint32_t end, uint32
     return SPF_OK;
 }
 
+/* Lists the points round a face, past the corners found so far, and returns how many there are. Each
+ * link waits for the last, so the walk does nothing else. */
+static uint32_t follow_links(tracer *trace, uint32_t first) {
+    uint32_t *links = trace->map->links.items, *listed = trace->found->corners + trace->found->corner_count;
+    uint32_t count = 0;
+    for (uint32_t half = first; links[half] != SPF_NONE; count++) {
+        listed[count] = half;
+        half = links[half];
+        links[listed[count]] = SPF_NONE;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        listed[i] = spf_map_half(trace->map, listed[i])->origin;
+    return count;
+}
+
 /* The ring that holds the half `first` is the face's shell if `on_shell`. All others are holes. */
 static spf_status walk(tracer *trace, uint32_t first, uint32_t face, bool on_shell) {
-    uint32_t length = 0, index = first;
-    do {
-        spf_half *half = spf_map_half(trace->map, index);
-        uint32_t place = trace->places[half->origin];
+    const uint32_t *listed = trace->found->corners + trace->found->corner_count;
+    uint32_t *shell = &trace->found->shells[face], *holes = &trace->holes[face];
+    uint32_t length = 0, count = follow_links(trace, first);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t point = listed[i], place = trace->places[point];
         if (place != SPF_NONE) {
-            SPF_TRY(close_ring(trace, place, length,
-                               on_shell && !place ? &trace->found->shells[face] : &trace->holes[face]));
+            SPF_TRY(close_ring(trace, place, length, on_shell && !place ? shell : holes));
             on_shell &= place != 0;
             length = place;
         }
-        trace->places[half->origin] = length;
-        trace->path[length++] = half->origin;
-        index = half->next;
-        half->next = SPF_NONE;
-    } while (index != first);
-    return close_ring(trace, 0, length, on_shell ? &trace->found->shells[face] : &trace->holes[face]);
+        trace->places[point] = length;
+        trace->path[length++] = point;
+    }
+    return close_ring(trace, 0, length, on_shell ? shell : holes);
 }
 
 static uint32_t *new_indices(spf_arena *arena, size_t count) {
@@ -67,7 +80,7 @@ spf_status spf_rings_trace(spf_arena *arena, spf_map *map, spf_rings *rings) {
     /* A face's first piece is the floor of its first part, so its shell is walked before its holes. */
     for (uint32_t half = 0; half < 2 * map->pieces.count; half++) {
         uint32_t face = spf_map_face(map, half);
-        if ((spf_map_half(map, half)->next != SPF_NONE) & (map->parts.items[face].depth != 0))
+        if ((map->links.items[half] != SPF_NONE) & (map->parts.items[face].depth != 0))
             SPF_TRY(walk(&trace, half, face, half == 2 * map->parts.items[face].floor));
     }
     for (size_t face = 0; face < map->parts.count; face++)

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { EVENTS_PER_POLL = 1 << 14, FEW_BRANCHES = 8 };
+enum { EVENTS_PER_POLL = 1 << 14, FEW_BRANCHES = 8, PREFETCH_DISTANCE = 6 };
 
 /* An edge that leaves the event. */
 typedef struct branch {
@@ -247,10 +247,24 @@ static inline spf_status pass_bend(sweeper *sweep, spf_slot *slot) {
     return look_ahead(sweep, slot);
 }
 
+/* The vertices are in order, but their edges lie anywhere in memory. */
+static inline void prefetch(const sweeper *sweep) {
+    if (sweep->vertices.items + sweep->vertices.count - sweep->next_vertex <= 2 * PREFETCH_DISTANCE)
+        return;
+    const spf_vertex *near = sweep->next_vertex + PREFETCH_DISTANCE, *far = near + PREFETCH_DISTANCE;
+    uint32_t edge = far->leaving < far->arriving ? far->leaving : far->arriving;
+    __builtin_prefetch(&sweep->graph->edges.items[edge]);
+    __builtin_prefetch(&sweep->vertices.next_leaving[edge]);
+    __builtin_prefetch(&sweep->slots[edge]);
+    edge = near->leaving < near->arriving ? near->leaving : near->arriving;
+    __builtin_prefetch(&sweep->graph->points.items[sweep->graph->edges.items[edge].right]);
+}
+
 static inline spf_status pass_event(sweeper *sweep) {
     if (sweep->queue.count &&
         spf_crossing_compare_point(&sweep->queue.items[0], sweep->next_vertex->point) < 0)
         return pass_crossing(sweep);
+    prefetch(sweep);
     spf_slot *slot = bending_slot(sweep);
     return slot ? pass_bend(sweep, slot) : pass_vertex(sweep);
 }

@@ -242,18 +242,22 @@ static spf_status pack(const builder *build, spf_box box, bool north_up, spf_loc
            cells = build->cells.count * sizeof(spf_cell);
     size_t leaves = build->leaves.count * sizeof(spf_leaf), shares = build->shares.count * sizeof(spf_share);
     size_t edges = build->edges.count * sizeof(uint32_t);
+    spf_locator_grid grid = spf_locator_plan_grid(box, build->segment_count);
+    size_t answers = (size_t)grid.columns * grid.rows * sizeof(int32_t);
     spf_allocator allocator = build->context->allocator;
-    spf_locator *locator =
-        allocator.allocate(allocator.user, sizeof *locator + segments + cells + leaves + shares + edges);
+    spf_locator *locator = allocator.allocate(allocator.user, sizeof *locator + segments + cells + leaves +
+                                                                  shares + edges + answers);
     if (!locator)
         return SPF_ERROR_MEMORY;
     char *end = (char *)(locator + 1);
-    *locator = (spf_locator){allocator, north_up, box};
+    *locator = (spf_locator){allocator, north_up, box, grid};
     locator->segments = append(&end, build->segments, segments);
     locator->cells = append(&end, build->cells.items, cells);
     locator->leaves = append(&end, build->leaves.items, leaves);
     locator->shares = append(&end, build->shares.items, shares);
     locator->edges = append(&end, build->edges.items, edges);
+    locator->grid.answers = (int32_t *)end;
+    spf_locator_fill_grid(locator, build->segment_count);
     *result = locator;
     return SPF_OK;
 }
