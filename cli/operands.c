@@ -1,5 +1,6 @@
 #include "cli/operands.h"
 
+#include <math.h>
 #include <spanfill/overlay.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,8 @@ static void agree_on_space(cli_operands *operands) {
 
 cli_operands cli_load_operands(const cli_arguments *arguments, int first) {
     char *const *paths = arguments->operands + first;
-    cli_operands operands = {.file_count = (size_t)(arguments->operand_count - first)};
+    cli_operands operands = {.file_count = (size_t)(arguments->operand_count - first),
+                             .box = spf_shape_box(&(spf_shape){0})};
     size_t piped = 0;
     for (size_t i = 0; i < operands.file_count; i++)
         piped += strcmp(paths[i], "-") == 0;
@@ -48,6 +50,9 @@ cli_operands cli_load_operands(const cli_arguments *arguments, int first) {
     for (size_t i = 0; i < operands.file_count; i++) {
         const io_features *file = &operands.files[i];
         cli_load_vectors(arguments, paths[i], &operands.files[i]);
+        spf_box own = io_features_box(file), all = operands.box;
+        operands.box = (spf_box){fmin(all.min_x, own.min_x), fmin(all.min_y, own.min_y),
+                                 fmax(all.max_x, own.max_x), fmax(all.max_y, own.max_y)};
         cli_check_memory(IO_RESERVE(operands.shapes, file->list.count + 1));
         for (size_t j = 0; j < file->list.count; j++)
             operands.shapes.items[operands.shapes.count++] = file->geometry.shapes.items[j];
@@ -57,13 +62,11 @@ cli_operands cli_load_operands(const cli_arguments *arguments, int first) {
     return operands;
 }
 
-void cli_check_overlay(spf_status status, const cli_operands *operands, size_t feature) {
+void cli_check_overlay(spf_status status, const char *file, size_t feature) {
     if (status == SPF_OK)
         return;
     io_error where;
-    io_fail(&where, NULL, "%s", operands->files[0].name);
-    for (size_t i = 1; i < operands->file_count && i < 4; i++)
-        io_fail_more(&where, ", %s", i < 3 ? operands->files[i].name : "...");
+    io_fail(&where, NULL, "%s", file);
     if (feature)
         io_fail_more(&where, ": feature %zu", feature);
     if (status == SPF_ERROR_LIMIT)
@@ -72,6 +75,14 @@ void cli_check_overlay(spf_status status, const cli_operands *operands, size_t f
             "as many crossings or members of layers",
             where.message, SPF_DEFAULT_OVERLAY_LIMIT / 1000000);
     cli_check_status(status, NULL, where.message);
+}
+
+void cli_check_operands(spf_status status, const cli_operands *operands) {
+    io_error where;
+    io_fail(&where, NULL, "%s", operands->files[0].name);
+    for (size_t i = 1; i < operands->file_count && i < 4; i++)
+        io_fail_more(&where, ", %s", i < 3 ? operands->files[i].name : "...");
+    cli_check_overlay(status, where.message, 0);
 }
 
 void cli_free_operands(cli_operands *operands) {

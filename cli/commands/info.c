@@ -60,22 +60,25 @@ static void write_line(FILE *file, const summary *it) {
 
 static void run(const cli_arguments *arguments) {
     bool json = cli_text(arguments, "json");
-    cli_operands in = cli_load_operands(arguments, 0);
+    io_features in;
+    cli_read_vectors(arguments, arguments->operands[0], NULL, &in);
+    cli_warn_of_skipped(&in, 1);
     io_error error;
     io_output output;
     const char *path = cli_text(arguments, "output");
     cli_check(io_output_open(&output, path ? path : "-", &error), &error);
     (void)fputs(json ? "[" : "feature  kind                           area  vertices  bounds\n", output.file);
-    for (size_t i = 0; i < in.shapes.count; i++) {
-        summary result = {.feature = i + 1, .box = spf_shape_box(&in.shapes.items[i])};
-        cli_check_overlay(spf_classify(arguments->context, &in.shapes.items[i], &result.found), &in, i + 1);
-        count_vertices(&in.shapes.items[i], &result);
+    for (size_t i = 0; i < in.list.count; i++) {
+        const spf_shape *shape = &in.geometry.shapes.items[i];
+        summary result = {.feature = i + 1, .box = spf_shape_box(shape)};
+        cli_check_overlay(spf_classify(arguments->context, shape, &result.found), in.name, i + 1);
+        count_vertices(shape, &result);
         (json ? write_json : write_line)(output.file, &result);
-        cli_progress((double)(i + 1) / (double)in.shapes.count);
+        cli_progress((double)(i + 1) / (double)in.list.count);
     }
     (void)fputs(json ? "\n]\n" : "", output.file);
     cli_check(io_output_commit(&output, &error), &error);
-    cli_free_operands(&in);
+    io_features_free(&in);
 }
 
 static const cli_option options[] = {

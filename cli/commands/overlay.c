@@ -1,9 +1,9 @@
 #include "cli/operands.h"
+#include "cli/palette.h"
 #include "io/number.h"
 #include "io/output.h"
 #include "io/vector_write.h"
 
-#include <math.h>
 #include <spanfill/overlay.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,16 +64,6 @@ static void add(destination *out, io_record record) {
     out->collection.count++;
 }
 
-static spf_box box_round(const cli_operands *in) {
-    spf_box all = spf_shape_box(&(spf_shape){0});
-    for (size_t i = 0; i < in->shapes.count; i++) {
-        spf_box box = spf_shape_box(&in->shapes.items[i]);
-        all = (spf_box){fmin(all.min_x, box.min_x), fmin(all.min_y, box.min_y), fmax(all.max_x, box.max_x),
-                        fmax(all.max_y, box.max_y)};
-    }
-    return all;
-}
-
 /* The bar's second half is for the writing. */
 static void show_progress(void *user, double fraction) {
     (void)user;
@@ -85,10 +75,10 @@ static const spf_overlay_options with_progress = {.progress = show_progress};
 static void combine(const cli_arguments *arguments, spf_operation operation, const cli_operands *in,
                     destination *out) {
     spf_region *region;
-    cli_check_overlay(spf_overlay(arguments->context, operation, in->shapes.items, in->first_count,
-                                  in->shapes.items + in->first_count, in->shapes.count - in->first_count,
-                                  &with_progress, &region),
-                      in, 0);
+    cli_check_operands(spf_overlay(arguments->context, operation, in->shapes.items, in->first_count,
+                                   in->shapes.items + in->first_count, in->shapes.count - in->first_count,
+                                   &with_progress, &region),
+                       in);
     cli_progress(1);
     begin(out, in, spf_shape_box(&region->shape));
     add(out, (io_record){&region->shape, .fill = plain_fill});
@@ -98,7 +88,7 @@ static void combine(const cli_arguments *arguments, spf_operation operation, con
 static void repair(const cli_arguments *arguments, const cli_operands *in, destination *out) {
     const io_features *file = &in->files[0];
     IO_ARRAY(io_property) properties = {0};
-    begin(out, in, box_round(in));
+    begin(out, in, in->box);
     for (size_t i = 0; i < file->list.count; i++) {
         const io_feature *feature = &file->list.items[i];
         cli_check_memory(IO_RESERVE(properties, feature->value_count));
@@ -107,7 +97,8 @@ static void repair(const cli_arguments *arguments, const cli_operands *in, desti
             properties.items[j] = (io_property){file->fields.list.items[value.field], value.type, value.text};
         }
         spf_region *region;
-        cli_check_overlay(spf_repair(arguments->context, &in->shapes.items[i], NULL, &region), in, i + 1);
+        cli_check_overlay(spf_repair(arguments->context, &in->shapes.items[i], NULL, &region), file->name,
+                          i + 1);
         add(out,
             (io_record){&region->shape, properties.items, feature->value_count, feature->has_id, plain_fill});
         spf_region_destroy(region);
@@ -119,10 +110,7 @@ static void repair(const cli_arguments *arguments, const cli_operands *in, desti
 static spf_color face_color(int coloring, size_t depth, size_t deepest) {
     if (coloring == BY_PARITY)
         return depth % 2 ? (spf_color){0xff, 0xff, 0xff, 0xff} : (spf_color){0, 0, 0, 0xff};
-    /* From a pale blue to a dark one. */
-    double t = deepest > 1 ? (double)(depth - 1) / (double)(deepest - 1) : 0;
-    return (spf_color){(uint8_t)lround(210 - 202 * t), (uint8_t)lround(228 - 180 * t),
-                       (uint8_t)lround(244 - 137 * t), 0xff};
+    return cli_ramp_color(deepest > 1 ? (double)(deepest - depth) / (double)(deepest - 1) : 1);
 }
 
 /* A JSON array of positions from 1. */
@@ -147,7 +135,7 @@ static void layer(const cli_arguments *arguments, const cli_operands *in, destin
         deepest = layers->faces[i].depth > deepest ? layers->faces[i].depth : deepest;
 
     io_bytes members = {0};
-    begin(out, in, box_round(in));
+    begin(out, in, in->box);
     for (size_t i = 0; i < layers->face_count; i++) {
         const spf_face *face = &layers->faces[i];
         io_number_text depth = io_format_number((double)face->depth);

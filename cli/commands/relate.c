@@ -10,9 +10,9 @@ static const char *spell(bool value) {
 static void run(const cli_arguments *arguments) {
     cli_operands in = cli_load_operands(arguments, 0);
     spf_relation found;
-    cli_check_overlay(spf_relate(arguments->context, in.shapes.items, in.first_count,
-                                 in.shapes.items + in.first_count, in.shapes.count - in.first_count, &found),
-                      &in, 0);
+    cli_check_operands(spf_relate(arguments->context, in.shapes.items, in.first_count,
+                                  in.shapes.items + in.first_count, in.shapes.count - in.first_count, &found),
+                       &in);
     io_error error;
     io_output output;
     cli_check(io_output_open(&output, "-", &error), &error);

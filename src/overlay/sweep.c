@@ -247,8 +247,9 @@ static inline spf_status pass_bend(sweeper *sweep, spf_slot *slot) {
     return look_ahead(sweep, slot);
 }
 
-/* The vertices are in order, but their edges lie anywhere in memory. */
-static inline void prefetch(const sweeper *sweep) {
+/* The vertices are in order, but their edges lie anywhere in memory. Unless it is inlined, gcc drops
+ * the call as having no effect. */
+__attribute__((always_inline)) static inline void prefetch(const sweeper *sweep) {
     if (sweep->vertices.items + sweep->vertices.count - sweep->next_vertex <= 2 * PREFETCH_DISTANCE)
         return;
     const spf_vertex *near = sweep->next_vertex + PREFETCH_DISTANCE, *far = near + PREFETCH_DISTANCE;
@@ -257,6 +258,7 @@ static inline void prefetch(const sweeper *sweep) {
     __builtin_prefetch(&sweep->vertices.next_leaving[edge]);
     __builtin_prefetch(&sweep->slots[edge]);
     edge = near->leaving < near->arriving ? near->leaving : near->arriving;
+    __builtin_prefetch(&sweep->graph->points.items[sweep->graph->edges.items[edge].left]);
     __builtin_prefetch(&sweep->graph->points.items[sweep->graph->edges.items[edge].right]);
 }
 
