@@ -6,7 +6,7 @@
  *
  * A result is exact but for its crossings, which are rounded to the nearest doubles. Input vertices come
  * back as the doubles that they were. Only where rounding keeps making edges cross are points snapped, by
- * up to about 2^-44 of the result's extent or a few units in the last place, whichever is more. */
+ * up to about 2^-42 of the input's extent or a few units in the last place, whichever is more. */
 #ifndef SPANFILL_OVERLAY_H
 #define SPANFILL_OVERLAY_H
 

@@ -5,6 +5,8 @@
 #include "geometry/bigfloat.h"
 #include "geometry/twofold.h"
 
+#include <stdlib.h>
+
 typedef enum axis { X, Y } axis;
 
 typedef struct edge_pair {
@@ -80,7 +82,8 @@ static inline double rounded_coordinate(const edge_pair *edges, estimate t, axis
                    value.high + (value.low + copysign(error, value.low)) == value.high;
     if (!certain)
         return divide_exactly(edges, direction, excess);
-    *excess = value.low > 0 ? 1 : -1;
+    double unit = 0x1p-80 * fabs(value.high);
+    *excess = error < unit && fabs(value.low) > unit ? (int32_t)(value.low / unit) : value.low > 0 ? 1 : -1;
     return value.high;
 }
 
@@ -98,8 +101,11 @@ static int compare_along(const spf_graph *graph, const spf_crossing *a, const sp
     int a_excess = direction == X ? a->excess_x : a->excess_y;
     int b_excess = direction == X ? b->excess_x : b->excess_y;
     int order = spf_compare_doubles(along(a->point, direction), along(b->point, direction));
-    if (order || a_excess != b_excess || !a_excess)
-        return order ? order : (a_excess > b_excess) - (a_excess < b_excess);
+    if (order)
+        return order;
+    bool one_side = (a_excess > 0 && b_excess > 0) || (a_excess < 0 && b_excess < 0);
+    if (!one_side || (abs(a_excess) > 1 && abs(b_excess) > 1 && abs(a_excess - b_excess) > 4))
+        return a_excess - b_excess;
 
     edge_pair a_edges = edges_of(graph, a->lower, a->upper), b_edges = edges_of(graph, b->lower, b->upper);
     fraction first, second;

@@ -176,7 +176,7 @@ static void link_pieces(spf_map *map, const spf_event *event, uint32_t first_pie
     map->links.items[halves.first ^ 1] = halves.last;
     map->links.count = 2 * map->pieces.count;
     map->points.items[map->points.count++] = event->point;
-    map->rounded |= event->excess_x || event->excess_y;
+    map->rounded += event->excess_x || event->excess_y;
 }
 
 static spf_status visit(void *user, const spf_event *event) {

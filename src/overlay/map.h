@@ -41,10 +41,11 @@ typedef struct spf_map {
     SPF_LIST(spf_change) changes;
     SPF_LIST(spf_part) parts; /* Part 0 is the outside. */
     size_t shape_count;
-    /* Whether any point had to be rounded. If none had, the map is exact, and so its faces are valid. */
-    bool rounded;
+    /* How many points had to be rounded. If none had, the map is exact, and so its faces are valid. */
+    size_t rounded;
 } spf_map;
 
+/* On failure, `map` is unchanged. */
 spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph, int subject, spf_map *map);
 
 /* Fills an empty graph with the outline of each of the map's shapes. */

@@ -21,7 +21,7 @@ typedef enum spf_event_kind {
 typedef struct spf_event {
     spf_event_kind kind;
     spf_point point;
-    int excess_x, excess_y; /* The sign of what rounding took from a crossing's coordinates. */
+    int excess_x, excess_y; /* As in spf_crossing: 0 if the coordinate is exact. */
     /* The strands that reach the event from the left, from the bottom up. */
     const spf_strand *before;
     size_t before_count;

@@ -44,7 +44,8 @@ TEST(orientation_is_exact) {
 static void expect_quotient(double got, int excess, wide dividend, wide divisor, int exponent) {
     double quotient = (double)dividend / (double)divisor;
     assert_true(got == ldexp(quotient, exponent));
-    assert_int_equal(excess, spf_compare_doubles(fma(-quotient, (double)divisor, (double)dividend), 0));
+    assert_int_equal(sign_of(excess),
+                     spf_compare_doubles(fma(-quotient, (double)divisor, (double)dividend), 0));
 }
 
 TEST(crossings_are_correctly_rounded) {

@@ -78,6 +78,31 @@ TEST(faces_make_up_each_shape) {
     }
 }
 
+/* Rounding such a bundle again and again would multiply its crossings without end. */
+TEST(a_bundle_of_edges_settles_and_spares_the_rest) {
+    enum { COPIES = 40, CORNERS = 5 };
+    const double noises[] = {3e-16, 2e-15, 2e-14, 2e-13, 2e-12};
+    rng random = {2};
+    for (int round = rounds(COUNT_OF(noises)); round--;) {
+        double noise = noises[round % COUNT_OF(noises)];
+        spf_point points[COPIES][CORNERS];
+        spf_shape shapes[COPIES + 1] = {[COPIES] = RING({3.1, 0.1}, {3.7, 0.2}, {3.3, 0.9})};
+        for (int i = 0; i < COPIES; i++) {
+            for (int j = 0; j < CORNERS; j++) {
+                points[i][j].x = 1 + cos(j * 1.3) + rng_real(&random, 0, noise);
+                points[i][j].y = 1 + sin(j * 1.3) + rng_real(&random, 0, noise);
+            }
+            shapes[i] = (spf_shape){points[i], CORNERS};
+        }
+        spf_layers *layers;
+        assert_ok(spf_overlay_layers(context, shapes, COPIES + 1, &(spf_overlay_options){300000}, &layers));
+        const spf_shape *last = &layers->faces[layers->face_count - 1].shape;
+        assert_int_equal(last->point_count, 3);
+        assert_memory_equal(last->points, shapes[COPIES].points, 3 * sizeof(spf_point));
+        spf_layers_destroy(layers);
+    }
+}
+
 TEST(too_many_members_are_refused) {
     enum { COUNT = 100 };
     spf_point points[COUNT][3];
@@ -100,6 +125,7 @@ int main(void) {
         cmocka_unit_test(a_shape_counts_once_however_its_polygons_overlap),
         cmocka_unit_test(no_shapes_have_no_faces),
         cmocka_unit_test(faces_make_up_each_shape),
+        cmocka_unit_test(a_bundle_of_edges_settles_and_spares_the_rest),
         cmocka_unit_test(too_many_members_are_refused),
     };
     context = new_context(SPF_ISA_BEST, 1);

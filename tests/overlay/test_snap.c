@@ -1,4 +1,4 @@
-/* Snapping to centres is what makes the overlay certain to end, but inputs hardly ever get that far. */
+/* Snapping everything is what makes the overlay certain to end, but inputs hardly ever get that far. */
 #include "helpers.h"
 #include "overlay/resolve.h"
 #include "overlay/snap.h"
@@ -14,11 +14,11 @@ static spf_status count_crossing(void *user, const spf_event *event) {
     return SPF_OK;
 }
 
-static spf_graph snapped(const scene *made, spf_snap_target target) {
+static spf_graph snapped(const scene *made, spf_snap_scope scope) {
     spf_context_begin(context);
     spf_graph graph = spf_graph_begin(context);
     assert_ok(spf_graph_add_shapes(&graph, made->shapes, made->count, 0, NULL));
-    assert_ok(spf_snap(&job, &context->arena, &graph, target));
+    assert_ok(spf_snap(&job, &context->arena, &graph, scope));
     return graph;
 }
 
@@ -38,7 +38,7 @@ TEST(centres_leave_no_crossing) {
         double scale = scales[rng_int(&random, 0, COUNT_OF(scales) - 1)];
         for (size_t i = 0; i < made.point_count; i++)
             made.points[i] = (spf_point){made.points[i].x * scale, made.points[i].y * scale};
-        spf_graph graph = snapped(&made, SPF_SNAP_TO_CENTRES);
+        spf_graph graph = snapped(&made, SPF_SNAP_EVERYTHING);
         int crossings = 0;
         assert_ok(spf_sweep(&job, &context->arena, &graph, count_crossing, &crossings));
         assert_int_equal(crossings, 0);
@@ -63,8 +63,8 @@ TEST(snapping_keeps_the_area) {
         spf_graph graph = spf_graph_begin(context);
         assert_ok(spf_graph_add_shapes(&graph, made.shapes, made.count, 0, NULL));
         double area = signed_area(&graph);
-        graph = snapped(&made, (spf_snap_target)(round % 2));
-        assert_near(signed_area(&graph), area, 1e-10);
+        graph = snapped(&made, (spf_snap_scope)(round % 2));
+        assert_near(signed_area(&graph), area, 1e-9);
         scene_free(&made);
     }
 }
