@@ -195,7 +195,9 @@ spf_status spf_burn(spf_context *context, spf_image image, const spf_shape *shap
                        b.options.transform,
                        b.options.prepared,
                        spf_image_window(&image),
-                       .reached = b.options.reached};
+                       .reached = b.options.reached,
+                       .styles = b.options.values,
+                       .style_size = sizeof(double)};
     spf_placement placement;
     SPF_TRY(spf_batch_for_pixels(&batch, b.options.pixels));
     SPF_TRY(spf_place_batch(&batch, &placement));

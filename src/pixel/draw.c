@@ -151,7 +151,9 @@ spf_status spf_draw(spf_context *context, spf_image image, const spf_shape *shap
                        d.options.prepared,
                        spf_image_window(&image),
                        .ask_density = density_asked[d.options.antialias],
-                       .reached = d.options.reached};
+                       .reached = d.options.reached,
+                       .styles = d.options.paints,
+                       .style_size = sizeof(spf_paint)};
     if (d.options.clip)
         batch.window = spf_window_overlap(batch.window, spf_image_window(&d.clip));
     spf_placement placement;

@@ -112,8 +112,9 @@ spf_status spf_run_bands(const spf_batch *batch, const spf_placement *placement,
     return status;
 }
 
-/* A band's shapes lie scattered in memory, and each is found in two steps. */
-static void fetch_ahead(const spf_band *band, size_t at) {
+/* A band's shapes lie scattered in memory, and each is found in two steps. GCC drops a call that only
+ * prefetches, so this must be inlined. */
+static inline __attribute__((always_inline)) void fetch_ahead(const spf_band *band, size_t at) {
     if (at + 2 * (size_t)SHAPES_FETCHED_AHEAD >= band->count)
         return;
     const spf_shape *shapes = band->batch->shapes;
@@ -122,7 +123,12 @@ static void fetch_ahead(const spf_band *band, size_t at) {
     __builtin_prefetch(later);
     __builtin_prefetch(&later->rule);
     __builtin_prefetch(sooner->points);
-    __builtin_prefetch(sooner->points + sooner->point_count - 1);
+    __builtin_prefetch(sooner->points + sooner->point_count / 2);
+    __builtin_prefetch(&sooner->points[sooner->point_count - 1].y);
+    __builtin_prefetch(sooner->polygon_ends);
+    if (band->batch->styles)
+        __builtin_prefetch((const char *)band->batch->styles +
+                           band->batch->style_size * band->shapes[at + SHAPES_FETCHED_AHEAD].index);
     __builtin_prefetch(sooner->ring_ends);
 }
 

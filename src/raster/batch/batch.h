@@ -18,6 +18,8 @@ typedef struct spf_batch {
     spf_density_asked ask_density;
     int32_t margin; /* How many pixels beyond its box a shape may claim. */
     uint8_t *reached;
+    const void *styles; /* The paints or values, if any, so that they too can be fetched ahead. */
+    size_t style_size;
 } spf_batch;
 
 /* A shape that reaches the window. */

@@ -2,20 +2,17 @@
 
 #include "base/minmax.h"
 #include "base/sort.h"
-#include "raster/smooth/box_tree.h"
+#include "raster/smooth/probe.h"
 
 #include <spanfill/burn.h>
-
-#include <string.h>
 
 enum {
     FEWEST_EDGES = 6325, /* Fewer cannot make SPF_MAX_CROSSINGS pairs. */
     SCALE = 1 << 30,
     /* With no more pairs of meeting chunks than this for each, crossings are linear in the vertices. */
     CALM_PAIRS_A_CHUNK = 8,
-    /* A rough count finds about half of the crossings, and a fine one nearly all. */
-    ROUGH_SLABS = 4,
-    FINE_SLABS = 64
+    /* Edges are counted in this many evenly spread rounds, and a count that falls behind is given up. */
+    ROUNDS = 256
 };
 
 typedef struct frame {
@@ -53,115 +50,64 @@ static spf_status chunks_are_calm(spf_arena *scratch, spf_isa isa, const frame *
     return status == SPF_ERROR_LIMIT ? SPF_OK : status;
 }
 
-typedef struct ranked_edge {
-    spf_point top, bottom;
-    size_t top_rank, bottom_rank; /* Among the heights of all vertices. */
-} ranked_edge;
-
-typedef struct census {
-    spf_arena *scratch;
-    ranked_edge *edges;
-    spf_keyed *heights; /* Of the vertices, sorted. */
-    size_t count;
-    size_t *spanning; /* The edges that span the slab in hand. */
-    spf_keyed *order;
-    int64_t *ends, *spare;
-} census;
-
-static spf_status rank_edges(census *c, const spf_shape *shape, const frame *f, size_t *ranks) {
-    for (size_t i = 0; i < c->count; i++)
-        c->heights[i] = (spf_keyed){(int64_t)framed(f, shape->points[i].x, shape->points[i].y).y, i};
-    SPF_TRY(spf_sort_keyed(c->scratch, c->heights, c->count));
-    for (size_t i = 0, rank = 0; i < c->count; i++) {
-        rank = c->heights[i].key == c->heights[rank].key ? rank : i;
-        ranks[c->heights[i].index] = rank;
-    }
-    for (size_t ring = 0; ring < spf_ring_count(shape); ring++) {
+static spf_status lay_out(spf_arena *scratch, const spf_shape *shape, const frame *f, spf_compact *compact) {
+    size_t rings = spf_ring_count(shape), room = shape->point_count + rings + 2 * (size_t)SPF_MOST_LANES;
+    int32_t *block = spf_arena_take_zeroed(scratch, room, 3 * sizeof *block);
+    *compact = (spf_compact){.ring_ends = SPF_NEW(scratch, size_t, rings), .ring_count = rings};
+    if (!block || !compact->ring_ends)
+        return SPF_ERROR_MEMORY;
+    compact->x = block;
+    compact->y = block + room;
+    compact->weight = block + 2 * room;
+    for (size_t ring = 0; ring < rings; ring++) {
         size_t start = spf_ring_start(shape, ring), end = spf_ring_end(shape, ring);
-        for (size_t i = start; i < end; i++) {
-            size_t next = i + 1 < end ? i + 1 : start, top = ranks[i] < ranks[next] ? i : next,
-                   bottom = i + next - top;
-            c->edges[i] = (ranked_edge){framed(f, shape->points[top].x, shape->points[top].y),
-                                        framed(f, shape->points[bottom].x, shape->points[bottom].y),
-                                        ranks[top], ranks[bottom]};
+        for (size_t i = start; start < end && i <= end; i++, compact->slots++) {
+            spf_point source = shape->points[i < end ? i : start], point = framed(f, source.x, source.y);
+            compact->x[compact->slots] = (int32_t)point.x;
+            compact->y[compact->slots] = (int32_t)point.y;
+            compact->weight[compact->slots] = i < end;
         }
+        compact->ring_ends[ring] = compact->slots;
     }
     return SPF_OK;
 }
 
-/* Sorts by merging, and counts the pairs that were out of order. */
-static uint64_t count_inversions(int64_t *values, int64_t *spare, size_t count) {
-    uint64_t inversions = 0;
-    for (size_t run = 1; run < count; run *= 2) {
-        for (size_t start = 0; start < count; start += 2 * run) {
-            size_t middle = SPF_MIN(start + run, count), end = SPF_MIN(middle + run, count);
-            size_t left = start, right = middle, out = start;
-            while (left < middle && right < end) {
-                bool inverted = values[right] < values[left];
-                inversions += inverted * (middle - left);
-                spare[out++] = values[inverted ? right : left];
-                right += inverted;
-                left += !inverted;
-            }
-            memcpy(spare + out, values + left, (middle - left) * sizeof *spare);
-            memcpy(spare + right, values + right, (end - right) * sizeof *spare);
+static uint64_t hash_of_slot(const spf_compact *compact, size_t slot) {
+    uint64_t hash = ((uint64_t)compact->x[slot] << 32 | (uint64_t)compact->y[slot]) * 0x9E3779B97F4A7C15;
+    return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;
+}
+
+/* The sweep takes copies of an edge as one, so they add no crossings. */
+static spf_status drop_copies(spf_arena *scratch, const spf_compact *compact) {
+    spf_arena_mark mark = spf_arena_save(scratch);
+    spf_keyed *edges = SPF_NEW(scratch, spf_keyed, compact->slots);
+    if (!edges)
+        return SPF_ERROR_MEMORY;
+    size_t count = 0;
+    for (size_t edge = 0; edge < compact->slots; edge++)
+        if (compact->weight[edge])
+            edges[count++] =
+                (spf_keyed){(int64_t)(hash_of_slot(compact, edge) + hash_of_slot(compact, edge + 1)), edge};
+    SPF_TRY(spf_sort_keyed(scratch, edges, count));
+    for (size_t i = 1; i < count; i++)
+        compact->weight[edges[i].index] = edges[i].key != edges[i - 1].key;
+    spf_arena_restore(scratch, mark);
+    return SPF_OK;
+}
+
+static bool has_too_many_crossings(spf_isa isa, const spf_prober *prober) {
+    const spf_compact *compact = prober->compact;
+    uint64_t crossings = 0;
+    for (size_t round = 0; round < ROUNDS && crossings <= SPF_MAX_CROSSINGS &&
+                           crossings >= round * (SPF_MAX_CROSSINGS / ROUNDS / 2);
+         round++)
+        for (size_t block = 0; block < compact->slots; block += ROUNDS) {
+            /* Each block starts somewhere else, so that no round keeps step with a repeating pattern. */
+            size_t edge = block + (round + block / ROUNDS * 97) % ROUNDS;
+            if (edge < compact->slots && compact->weight[edge])
+                crossings += spf_probe_kernels_for(isa)->count_crossers(prober, (uint32_t)edge);
         }
-        int64_t *sorted = spare;
-        spare = values;
-        values = sorted;
-    }
-    return inversions;
-}
-
-static int64_t x_at(const ranked_edge *edge, double y) {
-    double along = (y - edge->top.y) / (edge->bottom.y - edge->top.y);
-    return (int64_t)(edge->top.x + SPF_CLAMP(along, 0, 1) * (edge->bottom.x - edge->top.x));
-}
-
-/* Edges that span a slab cross in it if their order at its bottom is not that at its top. */
-static spf_status count_in_slab(const census *c, size_t spanning, double top, double bottom,
-                                uint64_t *crossings) {
-    for (size_t i = 0; i < spanning; i++) {
-        const ranked_edge *edge = &c->edges[c->spanning[i]];
-        c->order[i] = (spf_keyed){x_at(edge, top) << 32 | x_at(edge, bottom), 0};
-    }
-    SPF_TRY(spf_sort_keyed(c->scratch, c->order, spanning));
-    size_t distinct = 0;
-    for (size_t i = 0; i < spanning; i++)
-        if (!i || c->order[i].key != c->order[i - 1].key)
-            c->ends[distinct++] = c->order[i].key & UINT32_MAX;
-    *crossings += count_inversions(c->ends, c->spare, distinct);
-    return SPF_OK;
-}
-
-/* Counts no crossing twice, and most of them once: slabs are thin enough that a usual edge spans several. */
-static spf_status count_crossings(const census *c, size_t slabs_an_edge, uint64_t *crossings) {
-    *crossings = 0;
-    uint64_t spanned = 0;
-    for (size_t i = 0; i < c->count; i++)
-        spanned += c->edges[i].bottom_rank - c->edges[i].top_rank;
-    size_t thickness = (size_t)(spanned / c->count / slabs_an_edge) + 1;
-    for (size_t i = 0; i < c->count; i++)
-        c->order[i] = (spf_keyed){(int64_t)c->edges[i].top_rank, i};
-    SPF_TRY(spf_sort_keyed(c->scratch, c->order, c->count));
-    for (size_t i = 0; i < c->count; i++)
-        c->spanning[i] = c->order[i].index;
-
-    size_t spanning = 0, next = 0;
-    for (size_t top = 0; top + thickness < c->count && *crossings <= SPF_MAX_CROSSINGS; top += thickness) {
-        int64_t top_y = c->heights[top].key, bottom_y = c->heights[top + thickness].key;
-        if (top_y == bottom_y)
-            continue;
-        for (; next < c->count && c->edges[c->spanning[next]].top_rank <= top; next++)
-            c->spanning[spanning++] = c->spanning[next];
-        size_t kept = 0;
-        for (size_t i = 0; i < spanning; i++)
-            if (c->heights[c->edges[c->spanning[i]].bottom_rank].key >= bottom_y)
-                c->spanning[kept++] = c->spanning[i];
-        spanning = kept;
-        SPF_TRY(count_in_slab(c, spanning, (double)top_y, (double)bottom_y, crossings));
-    }
-    return SPF_OK;
+    return crossings > SPF_MAX_CROSSINGS;
 }
 
 static spf_status judge(spf_arena *scratch, spf_isa isa, const spf_shape *shape, const spf_survey *survey,
@@ -171,23 +117,15 @@ static spf_status judge(spf_arena *scratch, spf_isa isa, const spf_shape *shape,
     SPF_TRY(chunks_are_calm(scratch, isa, &f, survey, spf_chunk_count(shape), &calm));
     if (calm)
         return SPF_OK;
-    size_t count = shape->point_count;
-    census c = {scratch,
-                SPF_NEW(scratch, ranked_edge, count),
-                SPF_NEW(scratch, spf_keyed, count),
-                count,
-                SPF_NEW(scratch, size_t, count),
-                SPF_NEW(scratch, spf_keyed, count),
-                SPF_NEW(scratch, int64_t, count),
-                SPF_NEW(scratch, int64_t, count)};
-    if (!c.edges || !c.heights || !c.spanning || !c.order || !c.ends || !c.spare)
-        return SPF_ERROR_MEMORY;
-    SPF_TRY(rank_edges(&c, shape, &f, c.spanning));
-    uint64_t crossings;
-    SPF_TRY(count_crossings(&c, ROUGH_SLABS, &crossings));
-    if (crossings > SPF_MAX_CROSSINGS / 4 && crossings <= SPF_MAX_CROSSINGS)
-        SPF_TRY(count_crossings(&c, FINE_SLABS, &crossings));
-    *dense = crossings > SPF_MAX_CROSSINGS;
+    spf_compact compact;
+    spf_box_tree tree;
+    spf_prober prober;
+    SPF_TRY(lay_out(scratch, shape, &f, &compact));
+    SPF_TRY(drop_copies(scratch, &compact));
+    SPF_TRY(spf_box_tree_reserve(scratch, compact.slots - 1, &tree));
+    spf_box_tree_kernels_for(isa)->build_on_edges(&tree, &compact);
+    SPF_TRY(spf_prober_create(scratch, &compact, &tree, &prober));
+    *dense = has_too_many_crossings(isa, &prober);
     return SPF_OK;
 }
 

@@ -89,14 +89,16 @@ typedef struct reading {
 static float coverage_of(reading how, int64_t area, bool divided) {
     if (how.folded) {
         int64_t phase = area & (2 * FULL - 1);
+        divided = false;
         area = how.rule == SPF_NONZERO ? llabs(area) : SPF_MIN(phase, 2 * FULL - phase);
     }
     if (how.pixels == SPF_PIXELS_TOUCHED)
         return divided || area != 0;
     if (how.pixels == SPF_PIXELS_INSIDE)
         return !divided && area == FULL;
-    /* Only a pixel that is truly full gives 1. */
-    return (float)SPF_CLAMP(area, 0, divided ? FULL - (FULL >> FLT_MANT_DIG) : FULL) / (float)FULL;
+    /* Only a pixel that is truly empty gives 0, and only one that is truly full gives 1. */
+    return (float)SPF_CLAMP(area, (int64_t)divided, divided ? FULL - (FULL >> FLT_MANT_DIG) : FULL) /
+           (float)FULL;
 }
 
 static spf_status finish_row(const spf_areas *areas, int32_t row, reading how, spf_span_sink *sink) {

@@ -28,7 +28,6 @@ typedef struct spf_pair {
 } spf_pair;
 
 typedef SPF_LIST(spf_pair) spf_pairs;
-typedef SPF_LIST(uint32_t) spf_indices;
 
 /* Makes room for a tree whose level 0 has `count` boxes. */
 static inline spf_status spf_box_tree_reserve(spf_arena *arena, size_t count, spf_box_tree *tree) {
@@ -55,8 +54,6 @@ typedef struct spf_box_tree_kernels {
     /* The pairs of boxes that share a point, but for those that follow each other. SPF_ERROR_LIMIT if some
      * level has more than about `most`. */
     spf_status (*join)(spf_arena *arena, const spf_box_tree *tree, size_t most, spf_pairs *pairs);
-    /* Replaces `found` with the boxes that share a point with `box`. */
-    spf_status (*search)(spf_arena *arena, const spf_box_tree *tree, spf_int_box box, spf_indices *found);
 } spf_box_tree_kernels;
 
 SPF_DECLARE_KERNELS(spf_box_tree_kernels)

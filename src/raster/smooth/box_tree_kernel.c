@@ -1,15 +1,6 @@
-#include "base/simd_lanes.h"
-#include "raster/smooth/box_tree.h"
+#include "raster/smooth/box_vectors.h"
 
-enum { GROUP = SPF_BOX_GROUP, BATCH = 256, BATCH_ROOM = BATCH + 4 * GROUP };
-
-INLINE uint32_t groups_of(const spf_box_level *level) {
-    return (level->count + GROUP - 1) / GROUP;
-}
-
-INLINE spf_int_box box_at(const spf_box_level *level, uint32_t i) {
-    return (spf_int_box){level->min_x[i], level->min_y[i], level->max_x[i], level->max_y[i]};
-}
+enum { BATCH = 256, BATCH_ROOM = BATCH + 4 * GROUP };
 
 INLINE void store_boxes(const spf_box_level *level, uint32_t at, vmask present, vi min_x, vi min_y, vi max_x,
                         vi max_y) {
@@ -64,46 +55,6 @@ static void build_on_edges(spf_box_tree *tree, const spf_compact *compact) {
                     vi_max(xa, xb), vi_max(ya, yb));
     }
     build_upper_levels(tree);
-}
-
-typedef struct boxes {
-    vi min_x, min_y, max_x, max_y;
-} boxes;
-
-INLINE boxes boxes_at(const spf_box_level *level, size_t at) {
-    return (boxes){vi_load(level->min_x + at), vi_load(level->min_y + at), vi_load(level->max_x + at),
-                   vi_load(level->max_y + at)};
-}
-
-INLINE boxes in_every_lane(spf_int_box box) {
-    return (boxes){vi_all(box.min_x), vi_all(box.min_y), vi_all(box.max_x), vi_all(box.max_y)};
-}
-
-INLINE vmask meet(boxes a, boxes b) {
-    return and_at_most(
-        and_at_most(and_at_most(vi_at_most(a.min_x, b.max_x), b.min_x, a.max_x), a.min_y, b.max_y), b.min_y,
-        a.max_y);
-}
-
-/* A bit for each box of the group that shares a point with `box`. */
-INLINE unsigned meeting(const spf_box_level *level, uint32_t group, spf_int_box box) {
-    unsigned bits = 0;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < GROUP; i += LANES)
-        bits |= mask_bits(meet(boxes_at(level, (size_t)group * GROUP + i), in_every_lane(box))) << i;
-    return bits;
-}
-
-/* Stores the positions of the group's boxes whose bits are set, and returns their number. */
-INLINE size_t store_members(uint32_t *to, uint32_t group, unsigned bits) {
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (int lane = 0; lane < GROUP; lane += LANES, bits >>= LANES) {
-        vi_store_packed((int32_t *)to + count, vi_lane_numbers() + (int32_t)(group * GROUP) + lane,
-                        packing_of(bits & ALL_LANES));
-        count += (size_t)count_bits(bits & ALL_LANES);
-    }
-    return count;
 }
 
 /* Work passes through short lists, so that no loop has a length or a branch that is hard to predict. */
@@ -182,16 +133,17 @@ static spf_status join_own_groups(joining *j, spf_box_level level, bool top, uin
 static spf_status join_group_pairs(joining *j, spf_box_level level, spf_box_level above, spf_pairs groups,
                                    uint32_t gap) {
     for (size_t next = 0; next < groups.count;) {
+        uint32_t tried[BATCH_ROOM], against[BATCH_ROOM];
         size_t count = 0, hits = 0;
         for (; next < groups.count && count < BATCH; next++) {
             spf_pair pair = groups.items[next];
             for (int lane = 0; lane < GROUP; lane += LANES)
-                vi_store(j->groups + count + lane, vi_all((int32_t)pair.second));
-            count += store_members(j->boxes + count, pair.first,
+                vi_store(against + count + lane, vi_all((int32_t)pair.second));
+            count += store_members(tried + count, pair.first,
                                    meeting(&level, pair.first, box_at(&above, pair.second)));
         }
         for (size_t i = 0; i < count; i++) {
-            uint32_t box = j->boxes[i], group = j->groups[i];
+            uint32_t box = tried[i], group = against[i];
             unsigned bits =
                 meeting(&level, group, box_at(&level, box)) & (group * GROUP - box < gap ? ~1u : ~0u);
             j->boxes[hits] = box;
@@ -220,34 +172,11 @@ static spf_status join(spf_arena *arena, const spf_box_tree *tree, size_t most, 
     j.pairs = (spf_pairs){0};
     for (int height = tree->top; height >= 0; height--) {
         /* A pair of groups costs as much as many pairs of boxes, whatever comes of it. */
-        j.most = height ? most / 8 + (size_t)SPF_MOST_TOP_BOXES * SPF_MOST_TOP_BOXES : most;
+        j.most = height ? most / 2 + (size_t)SPF_MOST_TOP_BOXES * SPF_MOST_TOP_BOXES : most;
         SPF_TRY(join_level(&j, tree, height));
     }
     *pairs = j.pairs;
     return SPF_OK;
 }
 
-static spf_status search(spf_arena *arena, const spf_box_tree *tree, spf_int_box box, spf_indices *found) {
-    /* Level by level in one list: the groups to look in, then the boxes found in them. */
-    found->count = 0;
-    if (!SPF_RESERVE(arena, *found, GROUP))
-        return SPF_ERROR_MEMORY;
-    for (; found->count < groups_of(&tree->levels[tree->top]); found->count++)
-        found->items[found->count] = (uint32_t)found->count;
-    size_t start = 0;
-    for (int height = tree->top; height >= 0; height--) {
-        size_t end = found->count;
-        if (!SPF_RESERVE(arena, *found, (end - start + 1) * GROUP))
-            return SPF_ERROR_MEMORY;
-        uint32_t *items = found->items, *next = items + end;
-        for (size_t i = start; i < end; i++)
-            next += store_members(next, items[i], meeting(&tree->levels[height], items[i], box));
-        start = end;
-        found->count = (size_t)(next - items);
-    }
-    found->count -= start;
-    memmove(found->items, found->items + start, found->count * sizeof *found->items);
-    return SPF_OK;
-}
-
-SPF_DEFINE_KERNELS(spf_box_tree_kernels) = {build, build_on_edges, join, search};
+SPF_DEFINE_KERNELS(spf_box_tree_kernels) = {build, build_on_edges, join};

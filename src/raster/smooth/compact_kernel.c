@@ -36,7 +36,9 @@ INLINE vpoints swap_axes(vpoints points) {
 INLINE vpoints load_points(const spf_point *points, size_t count, size_t part) {
 #if defined(SPF_AVX512)
     uint32_t present = count >= LANES ? UINT32_MAX : (1u << 2 * count) - 1;
-    return _mm512_maskz_loadu_pd((__mmask8)(present >> 8 * part), points + POINTS * part);
+    /* Even lanes that are masked off would fetch their cache line. */
+    return _mm512_maskz_loadu_pd((__mmask8)(present >> 8 * part),
+                                 points + (POINTS * part < count ? POINTS * part : 0));
 #elif defined(SPF_AVX2)
     if (count >= LANES)
         return vd_load(points + POINTS * part);

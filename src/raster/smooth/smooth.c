@@ -10,9 +10,8 @@ enum {
     NARROW_SHAPE = 64,
     /* So many edges could wind often enough to overflow a cell, unless it has fewer bits of fraction. */
     MANY_EDGES = 1 << (32 - SPF_COMPACT_MOST_SHIFT),
-    /* Past this many meeting boxes, the sweep is the quicker. It also minds only the window's rows. */
-    PAIRS_AN_EDGE = 24,
-    PAIRS_A_SHAPE = 1 << 18
+    /* Past this many meeting boxes, it is quicker to look round every edge than to list them. */
+    PAIRS_AN_EDGE = 3
 };
 
 static uint64_t cell_count(const spf_cells *cells) {
@@ -90,38 +89,36 @@ static void discard(spf_pieces *pieces) {
 
 /* How many pairs of meeting boxes cost as much as trying all pairs of a small shape. */
 static size_t few_pairs(const spf_compact *compact) {
-    return compact->full_rings + 3 + compact->slots * compact->slots / 96;
+    return compact->full_rings + 3 + compact->slots * compact->slots / 192;
 }
 
 /* SPF_ERROR_LIMIT where that would be slower than the sweep. */
 static spf_status add_by_pairs(const spf_band *band, const spf_placed *placed, spf_rule rule,
                                spf_compact *compact, spf_pieces *pieces) {
     spf_isa isa = band->batch->context->isa;
-    spf_tangle tangle;
-    tangle.arena = &band->worker->scratch;
-    tangle.compact = compact;
-    tangle.rule = rule;
-    tangle.kernels = spf_box_tree_kernels_for(isa);
-    tangle.budget = PAIRS_AN_EDGE * compact->slots +
-                    (size_t)(PAIRS_A_SHAPE / (placed->bottom - placed->top) * pieces->cells->window.height);
-    SPF_TRY(spf_box_tree_reserve(tangle.arena, compact->slots - 1, &tangle.tree));
-    tangle.kernels->build_on_edges(&tangle.tree, compact);
+    spf_arena *scratch = &band->worker->scratch;
+    const spf_box_tree_kernels *kernels = spf_box_tree_kernels_for(isa);
+    spf_box_tree tree;
+    spf_pairs pairs;
+    SPF_TRY(spf_box_tree_reserve(scratch, compact->slots - 1, &tree));
+    kernels->build_on_edges(&tree, compact);
 
     /* All pairs round differently from the other ways, so only what no window changes may choose them. */
     bool small =
         !placed->survey && compact->slots <= SPF_SMALL_SLOTS && spf_placed_extent(placed) <= SPF_TALLEST_EDGE;
-    spf_status status = tangle.kernels->join(tangle.arena, &tangle.tree,
-                                             small ? few_pairs(compact) : tangle.budget, &tangle.pairs);
+    spf_status status =
+        kernels->join(scratch, &tree, small ? few_pairs(compact) : PAIRS_AN_EDGE * compact->slots, &pairs);
+    if (status != SPF_OK && status != SPF_ERROR_LIMIT)
+        return status;
     if (small && status == SPF_ERROR_LIMIT) {
         if (spf_small_kernels_for(isa)->cut_all_pairs(compact, rule, pieces)) {
             spf_pieces_flush(pieces);
             return SPF_OK;
         }
         discard(pieces);
-        status = tangle.kernels->join(tangle.arena, &tangle.tree, tangle.budget, &tangle.pairs);
     }
-    SPF_TRY(status);
-    SPF_TRY(spf_untangle(&tangle, pieces));
+    SPF_TRY(spf_untangle(&(spf_tangle){scratch, isa, compact, rule, &tree, status == SPF_OK ? &pairs : NULL},
+                         pieces));
     spf_pieces_add_edges(pieces, compact);
     return SPF_OK;
 }

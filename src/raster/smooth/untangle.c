@@ -1,24 +1,20 @@
 #include "raster/smooth/untangle.h"
 
 #include "base/sort.h"
+#include "raster/smooth/probe.h"
 
-/* What happens along an edge, from top to bottom. An event's key is its edge and then its height, and its
- * index is one of these. */
-typedef enum event_kind {
-    WINDING_FALLS,
-    WINDING_RISES,
-    TOUCHED /* Some vertex lies on an edge nearby, so nothing can be carried past here. */
-} event_kind;
-
-typedef SPF_LIST(spf_keyed) event_list;
+/* What the sweep would spend, in units of trying one group of edges or one near edge. */
+enum { WORTH_OF_A_SHAPE = 2048, WORTH_OF_A_SLOT = 2, WORTH_OF_AN_EDGE = 32, WORTH_OF_A_CROSSING = 12 };
 
 typedef struct untangling {
-    spf_tangle *tangle;
+    const spf_tangle *tangle;
     const spf_compact *compact;
     spf_pieces *pieces;
-    event_list events;
-    spf_indices found;
-    event_list local_events; /* Of one touched edge. */
+    int64_t top, bottom; /* The window's rows, in steps. */
+    uint64_t *busy;      /* A bit for each edge that meets another. */
+    spf_prober prober;
+    SPF_LIST(spf_keyed) events; /* Along one edge. */
+    int64_t credit;
 } untangling;
 
 /* Positive on the side of an edge where the winding number is higher: the right, if it runs down. */
@@ -27,17 +23,7 @@ static inline int64_t side_of(const spf_compact *c, size_t edge, size_t slot) {
            (int64_t)(c->y[slot] - c->y[edge]) * (c->x[edge + 1] - c->x[edge]);
 }
 
-/* In fine steps, where an edge whose ends are at these sides of a line meets it. */
-static int64_t crossing_y(const spf_compact *c, size_t edge, int64_t start_side, int64_t end_side) {
-    return (int64_t)c->y[edge] * SPF_FINE +
-           spf_share((int64_t)(c->y[edge + 1] - c->y[edge]) * SPF_FINE, start_side, start_side - end_side);
-}
-
-static void add_event(event_list *events, size_t edge, int64_t y, size_t kind) {
-    events->items[events->count++] = (spf_keyed){(int64_t)edge << 32 | y, kind};
-}
-
-/* Finding the events */
+/* Finding the busy edges */
 
 typedef struct ring_edges {
     size_t first, last;
@@ -50,12 +36,15 @@ static ring_edges ring_of(const spf_compact *c, size_t edge) {
     return (ring_edges){end > c->ring_ends ? end[-1] : 0, *end - 2};
 }
 
-/* The neighbours too, since an edge that doubles back on the one before is in no pair with it. */
-static void mark_touched(untangling *u, size_t edge) {
+static void mark_busy(const untangling *u, size_t edge) {
+    u->busy[edge / 64] |= (uint64_t)1 << edge % 64;
+}
+
+/* An edge that doubles back on the one before is in no pair with it, but one of its neighbours is. */
+static void mark_neighbours_busy(const untangling *u, size_t edge) {
     ring_edges ring = ring_of(u->compact, edge);
-    add_event(&u->events, edge, 0, TOUCHED);
-    add_event(&u->events, edge > ring.first ? edge - 1 : ring.last, 0, TOUCHED);
-    add_event(&u->events, edge < ring.last ? edge + 1 : ring.first, 0, TOUCHED);
+    mark_busy(u, edge > ring.first ? edge - 1 : ring.last);
+    mark_busy(u, edge < ring.last ? edge + 1 : ring.first);
 }
 
 /* The first and last edges of a ring always meet. That is nothing, unless they make a flat triangle. */
@@ -66,241 +55,207 @@ static bool only_closes_ring(const spf_compact *c, spf_pair pair) {
     return pair.first == ring.first && (ring.last - ring.first > 2 || side_of(c, pair.first, pair.second));
 }
 
-static void mark_crossing(untangling *u, size_t a, size_t b, int64_t a_start, int64_t a_end) {
-    const spf_compact *c = u->compact;
-    int64_t y = spf_nearest_step(crossing_y(c, a, a_start, a_end));
-    bool rises_along_a = a_end > 0;
-    add_event(&u->events, a, y, rises_along_a != (c->y[a] > c->y[a + 1]));
-    add_event(&u->events, b, y, rises_along_a == (c->y[b] > c->y[b + 1]));
+/* Below 0 if an edge's ends are on opposite sides of the line, and 0 if one is on it. */
+static inline double straddling(const spf_compact *c, size_t line, size_t edge) {
+    return (double)side_of(c, line, edge) * (double)side_of(c, line, edge + 1);
 }
 
-static bool strictly_one_side(int64_t a, int64_t b) {
-    return ((a > 0) & (b > 0)) | ((a < 0) & (b < 0));
-}
-
-static spf_status find_events(untangling *u) {
-    const spf_compact *c = u->compact;
-    spf_pair *pairs = u->tangle->pairs.items;
-    size_t count = 0;
-    for (size_t i = 0; i < u->tangle->pairs.count; i++) {
-        spf_pair pair = pairs[count] = pairs[i];
-        bool apart =
-            strictly_one_side(side_of(c, pair.second, pair.first), side_of(c, pair.second, pair.first + 1));
-        apart |=
-            strictly_one_side(side_of(c, pair.first, pair.second), side_of(c, pair.first, pair.second + 1));
-        count += !apart;
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t a = pairs[i].first, b = pairs[i].second;
-        if (only_closes_ring(c, pairs[i]))
+/* Returns whether there are any. */
+static bool mark_busy_edges(const untangling *u, const spf_pairs *pairs) {
+    const spf_compact c = *u->compact;
+    bool any = false;
+    for (const spf_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        double one = straddling(&c, pair->first, pair->second),
+               other = straddling(&c, pair->second, pair->first);
+        double worse = SPF_MAX(one, other);
+        if (worse > 0 || only_closes_ring(&c, *pair))
             continue;
-        if (!SPF_RESERVE(u->tangle->arena, u->events, 2 * (count - i) + 4))
-            return SPF_ERROR_MEMORY;
-        int64_t a_start = side_of(c, b, a), a_end = side_of(c, b, a + 1);
-        if (a_start && a_end && side_of(c, a, b) && side_of(c, a, b + 1)) {
-            mark_crossing(u, a, b, a_start, a_end);
-        } else {
-            mark_touched(u, a);
-            mark_touched(u, b);
+        any = true;
+        mark_busy(u, pair->first);
+        mark_busy(u, pair->second);
+        if (worse == 0) {
+            mark_neighbours_busy(u, pair->first);
+            mark_neighbours_busy(u, pair->second);
         }
     }
-    return spf_sort_keyed(u->tangle->arena, u->events.items, u->events.count);
+    return any;
 }
 
-/* Counting the winding afresh */
+/* Weighing one edge.
+ *
+ * It is thought of as moved a hair to the left, which settles every tie but that with an edge that lies along
+ * it. Of those, the one that ranks first takes the weight of all. An event's key is its height. Its index
+ * holds the changes to these three counts, each plus 1, in two bits apiece. */
+enum { LEFT_WINDING = 0, OWN_WINDING = 2, OUTRANKED = 4 };
 
-static spf_status search_left_of(untangling *u, int64_t x, int64_t top, int64_t bottom) {
-    spf_tangle *t = u->tangle;
-    SPF_TRY(t->kernels->search(t->arena, &t->tree,
-                               (spf_int_box){0, (int32_t)top, (int32_t)x, (int32_t)bottom}, &u->found));
-    if (u->found.count > t->budget)
-        return SPF_ERROR_LIMIT;
-    t->budget -= u->found.count;
-    return SPF_OK;
+static spf_keyed event_at(int64_t y, int left_winding, int own_winding, int outranked) {
+    return (spf_keyed){y, (size_t)((left_winding + 1) << LEFT_WINDING | (own_winding + 1) << OWN_WINDING |
+                                   (outranked + 1) << OUTRANKED)};
 }
 
-/* The winding number just left of an edge and just below its top, from the edges found. */
-static int32_t winding_at_top(const untangling *u, size_t edge) {
-    const spf_compact *c = u->compact;
-    size_t down = c->y[edge] < c->y[edge + 1], top = edge + !down, bottom = edge + down;
-    int32_t winding = 0;
-    for (size_t i = 0; i < u->found.count; i++) {
-        size_t other = u->found.items[i];
-        int32_t direction = (c->y[other] <= c->y[top]) - (c->y[other + 1] <= c->y[top]);
-        int64_t side = side_of(c, other, top);
-        side = side ? side : side_of(c, other, bottom);
-        winding += side * direction > 0 ? direction : 0;
-    }
-    return winding;
+static int32_t change_in(const spf_keyed *event, int count) {
+    return (int32_t)(event->index >> count & 3) - 1;
 }
 
-/* Writing pieces */
-
-typedef struct cutter {
-    spf_pieces *pieces;
+/* The part of an edge within the window's rows. */
+typedef struct weighed {
+    size_t edge;
     spf_line line;
-    int64_t top;
-    int32_t weight;
-} cutter;
+    int64_t top, bottom;
+    int32_t left_winding; /* Just below `top`. */
+} weighed;
 
-static void weigh_from(cutter *cut, int64_t y, int32_t weight) {
-    if (weight == cut->weight)
+static bool clip_to_rows(const untangling *u, size_t edge, weighed *w) {
+    *w = (weighed){edge, spf_edge_line(u->compact, edge)};
+    w->top = SPF_MAX(w->line.y0, u->top);
+    w->bottom = SPF_MIN(w->line.y1, u->bottom);
+    return w->top < w->bottom;
+}
+
+static int32_t rough_x_at(const spf_line *line, int64_t y) {
+    if (y == line->y0 || y == line->y1)
+        return (int32_t)(y == line->y0 ? line->x0 : line->x1);
+    return (int32_t)(line->x0 + (line->x1 - line->x0) * (y - line->y0) / (line->y1 - line->y0));
+}
+
+static void add_events_along(untangling *u, const weighed *w, size_t other) {
+    spf_line along = spf_edge_line(u->compact, other);
+    int outranks = spf_line_ranks_before(&along, &w->line) ||
+                   (other < w->edge && !spf_line_ranks_before(&w->line, &along));
+    int winding = spf_edge_direction(u->compact, other);
+    u->events.items[u->events.count++] =
+        event_at(SPF_CLAMP(along.y0, w->top, w->bottom), 0, winding, outranks);
+    u->events.items[u->events.count++] =
+        event_at(SPF_CLAMP(along.y1, w->top, w->bottom), 0, -winding, -outranks);
+}
+
+static inline void heed_near_edge(untangling *u, weighed *w, size_t other) {
+    const spf_compact *c = u->compact;
+    int64_t dx = w->line.x1 - w->line.x0, dy = w->line.y1 - w->line.y0, start_y = c->y[other],
+            end_y = c->y[other + 1];
+    int64_t start = (c->x[other] - w->line.x0) * dy - (start_y - w->line.y0) * dx;
+    int64_t end = (c->x[other + 1] - w->line.x0) * dy - (end_y - w->line.y0) * dx;
+    int32_t passing = (start_y <= w->top) - (end_y <= w->top);
+    if ((start < 0) == (end < 0)) {
+        w->left_winding += start < 0 ? passing : 0;
+        if (!(start | end))
+            add_events_along(u, w, other);
         return;
-    if (cut->weight && y > cut->top)
-        spf_pieces_add(cut->pieces, &cut->line, cut->top, y, cut->weight);
-    cut->top = y;
-    cut->weight = weight;
+    }
+    int64_t y = start_y * SPF_FINE + spf_share((end_y - start_y) * SPF_FINE, start, start - end);
+    /* It is on the side of its upper end until it crosses. */
+    bool later = y > w->top * SPF_FINE, upper_is_left = (passing > 0) == (start < 0);
+    w->left_winding += later == upper_is_left ? passing : 0;
+    u->events.items[u->events.count] = event_at(spf_nearest_step(y), start < 0 ? -1 : 1, 0, 0);
+    u->events.count += later & (y < w->bottom * SPF_FINE);
+}
+
+/* Finds the winding number at the top, and the events in no order. */
+static spf_status look_round(untangling *u, weighed *w) {
+    const spf_line *line = &w->line;
+    spf_probed probed =
+        spf_probe_kernels_for(u->tangle->isa)
+            ->probe(&u->prober,
+                    (spf_probe){rough_x_at(line, w->top), (int32_t)w->top, rough_x_at(line, w->bottom),
+                                (int32_t)w->bottom},
+                    (spf_probe){(int32_t)line->x0, (int32_t)line->y0, (int32_t)line->x1, (int32_t)line->y1});
+    u->events.count = 0;
+    if (!SPF_RESERVE(u->tangle->arena, u->events, 2 * probed.near_count))
+        return SPF_ERROR_MEMORY;
+    w->left_winding = probed.winding;
+    for (size_t i = 0; i < probed.near_count; i++)
+        heed_near_edge(u, w, u->prober.near[i]);
+    u->credit += WORTH_OF_AN_EDGE - (int64_t)(probed.groups_tried + probed.near_count);
+    return u->credit < 0 ? SPF_ERROR_LIMIT : SPF_OK;
 }
 
 static int32_t weight_between(const untangling *u, int32_t left, int32_t right) {
     return spf_rule_selects(u->tangle->rule, right) - spf_rule_selects(u->tangle->rule, left);
 }
 
-static bool last_at_its_height(const spf_keyed *event, const spf_keyed *end) {
-    return event + 1 == end || event[1].key != event->key;
-}
-
-static int32_t change_of(const spf_keyed *event) {
-    return event->index == WINDING_RISES ? 1 : -1;
-}
-
-static void cut_crossed_edge(untangling *u, size_t edge, int32_t left, const spf_keyed *event,
-                             const spf_keyed *end) {
-    int32_t direction = spf_edge_direction(u->compact, edge);
-    cutter cut = {u->pieces, spf_edge_line(u->compact, edge), 0, 0};
-    weigh_from(&cut, cut.line.y0, weight_between(u, left, left + direction));
-    for (; event < end; event++) {
-        left += change_of(event);
-        if (last_at_its_height(event, end))
-            weigh_from(&cut, event->key & UINT32_MAX, weight_between(u, left, left + direction));
-    }
-    weigh_from(&cut, cut.line.y1, 0);
-}
-
-/* A touched edge is weighed on its own. It is thought of as moved a hair to the left, which settles every
- * tie but that with an edge that lies along it. Of those, the one that ranks first takes the weight of all.
- * An event's index holds three changes, each plus 1, in two bits apiece. */
-enum { LEFT_WINDING = 0, OWN_WINDING = 2, OUTRANKED = 4, NO_CHANGES = 0x15 };
-
-static size_t changes(int left_winding, int own_winding, int outranked) {
-    return (size_t)(NO_CHANGES + left_winding * (1 << LEFT_WINDING) + own_winding * (1 << OWN_WINDING) +
-                    outranked * (1 << OUTRANKED));
-}
-
-static void add_local_events(untangling *u, size_t edge, const spf_line *line, size_t other) {
-    const spf_compact *c = u->compact;
-    int32_t direction = spf_edge_direction(c, edge);
-    int64_t start = direction * side_of(c, edge, other), end = direction * side_of(c, edge, other + 1);
-    if ((start < 0) != (end < 0)) {
-        int64_t y = crossing_y(c, other, start, end);
-        if (y > line->y0 * SPF_FINE && y < line->y1 * SPF_FINE)
-            add_event(&u->local_events, 0, spf_nearest_step(y), changes(start < 0 ? -1 : 1, 0, 0));
-    } else if (!start && !end) {
-        spf_line along = spf_edge_line(c, other);
-        int outranks =
-            spf_line_ranks_before(&along, line) || (other < edge && !spf_line_ranks_before(line, &along));
-        int winding = spf_edge_direction(c, other);
-        add_event(&u->local_events, 0, SPF_CLAMP(along.y0, line->y0, line->y1),
-                  changes(0, winding, outranks));
-        add_event(&u->local_events, 0, SPF_CLAMP(along.y1, line->y0, line->y1),
-                  changes(0, -winding, -outranks));
-    }
-}
-
-static spf_status cut_touched_edge(untangling *u, size_t edge) {
-    cutter cut = {u->pieces, spf_edge_line(u->compact, edge), 0, 0};
-    SPF_TRY(search_left_of(u, SPF_MAX(cut.line.x0, cut.line.x1), cut.line.y0, cut.line.y1));
-    u->local_events.count = 0;
-    if (!SPF_RESERVE(u->tangle->arena, u->local_events, 2 * u->found.count))
-        return SPF_ERROR_MEMORY;
-    for (size_t i = 0; i < u->found.count; i++)
-        add_local_events(u, edge, &cut.line, u->found.items[i]);
-    SPF_TRY(spf_sort_keyed(u->tangle->arena, u->local_events.items, u->local_events.count));
-
+static spf_status cut_busy_edge(untangling *u, size_t edge) {
+    weighed w;
+    u->compact->weight[edge] = 0;
+    if (!clip_to_rows(u, edge, &w))
+        return SPF_OK;
+    SPF_TRY(look_round(u, &w));
+    SPF_TRY(spf_sort_keyed(u->tangle->arena, u->events.items, u->events.count));
     /* The edge lies along itself, so it has events at its own two ends. */
-    int32_t left = winding_at_top(u, edge), own = 0, outranked = 0;
-    const spf_keyed *end = u->local_events.items + u->local_events.count;
-    for (const spf_keyed *event = u->local_events.items; event < end; event++) {
-        left += (int32_t)(event->index >> LEFT_WINDING & 3) - 1;
-        own += (int32_t)(event->index >> OWN_WINDING & 3) - 1;
-        outranked += (int32_t)(event->index >> OUTRANKED & 3) - 1;
-        if (last_at_its_height(event, end))
-            weigh_from(&cut, event->key, outranked ? 0 : weight_between(u, left, left + own));
+    int32_t left = w.left_winding, own = 0, outranked = 0, weight = 0;
+    int64_t piece_top = w.top, crossings = 0;
+    for (const spf_keyed *event = u->events.items, *end = event + u->events.count; event < end; event++) {
+        left += change_in(event, LEFT_WINDING);
+        own += change_in(event, OWN_WINDING);
+        outranked += change_in(event, OUTRANKED);
+        if (event + 1 < end && event[1].key == event->key)
+            continue;
+        crossings += !outranked;
+        int32_t next = outranked ? 0 : weight_between(u, left, left + own);
+        if (next == weight)
+            continue;
+        if (weight)
+            spf_pieces_add(u->pieces, &w.line, piece_top, event->key, weight);
+        piece_top = event->key;
+        weight = next;
     }
+    u->credit += WORTH_OF_A_CROSSING * crossings;
     return SPF_OK;
 }
 
-/* Carrying the winding along a ring */
-
-/* The lower of the two winding numbers beside the ring, where the walk has got to. */
-typedef struct carried {
-    bool known;
-    int32_t lower;
-} carried;
-
-static spf_status count_at_top(untangling *u, size_t edge, carried *winding) {
-    spf_line line = spf_edge_line(u->compact, edge);
-    SPF_TRY(search_left_of(u, line.x0, line.y0, line.y0));
-    *winding = (carried){true, winding_at_top(u, edge) - (spf_edge_direction(u->compact, edge) < 0)};
-    return SPF_OK;
-}
-
-static spf_status pass_quiet_edges(untangling *u, size_t first, size_t end, carried *winding) {
-    for (size_t edge = first; edge < end && !winding->known; edge++)
-        if (spf_edge_direction(u->compact, edge))
-            SPF_TRY(count_at_top(u, edge, winding));
-    int32_t weight = weight_between(u, winding->lower, winding->lower + 1);
-    for (size_t edge = first; edge < end && weight != 1; edge++)
+static spf_status weigh_quiet_edges(untangling *u, size_t first, size_t end) {
+    weighed w;
+    size_t edge = first;
+    while (edge < end && !clip_to_rows(u, edge, &w))
+        edge++;
+    if (edge == end)
+        return SPF_OK;
+    SPF_TRY(look_round(u, &w));
+    int32_t direction = spf_edge_direction(u->compact, edge);
+    int32_t weight = direction * weight_between(u, w.left_winding, w.left_winding + direction);
+    for (; edge < end && weight != 1; edge++)
         u->compact->weight[edge] = weight;
     return SPF_OK;
 }
 
-static spf_status pass_eventful_edge(untangling *u, size_t edge, const spf_keyed *events,
-                                     const spf_keyed *end, carried *winding) {
-    int32_t direction = spf_edge_direction(u->compact, edge), downward = 0;
-    bool touched = false;
-    for (const spf_keyed *event = events; event < end; event++) {
-        touched |= event->index == TOUCHED;
-        downward += change_of(event);
+/* The first busy edge from `edge` on, or `end`. */
+static size_t next_busy(const untangling *u, size_t edge, size_t end) {
+    for (; u->busy && edge < end; edge = (edge | 63) + 1) {
+        uint64_t bits = u->busy[edge / 64] >> edge % 64;
+        if (bits) {
+            edge += (size_t)__builtin_ctzll(bits);
+            break;
+        }
     }
-    u->compact->weight[edge] = 0;
-    if (touched) {
-        winding->known = false;
-        return direction ? cut_touched_edge(u, edge) : SPF_OK;
-    }
-    /* An edge that runs up ends at its top. */
-    if (!winding->known && direction)
-        SPF_TRY(count_at_top(u, edge, winding));
-    else if (direction < 0)
-        winding->lower -= downward;
-    if (direction)
-        cut_crossed_edge(u, edge, winding->lower + (direction < 0), events, end);
-    if (direction >= 0)
-        winding->lower += downward;
-    return SPF_OK;
+    return SPF_MIN(edge, end);
 }
 
-spf_status spf_untangle(spf_tangle *tangle, spf_pieces *pieces) {
-    untangling u = {tangle, tangle->compact, pieces};
-    SPF_TRY(find_events(&u));
-    /* One simple ring is its own boundary. Painting takes no notice of which way it runs. */
-    if (!u.events.count && u.compact->full_rings == 1)
-        return SPF_OK;
-    const spf_keyed *events = u.events.items;
-    for (size_t ring = 0, edge = 0, next = 0; ring < u.compact->ring_count;
-         edge = u.compact->ring_ends[ring++]) {
-        size_t ring_end = u.compact->ring_ends[ring];
-        carried winding = {0};
-        while (next < u.events.count && (size_t)(events[next].key >> 32) < ring_end) {
-            size_t first = next, eventful = (size_t)(events[first].key >> 32);
-            while (next < u.events.count && (size_t)(events[next].key >> 32) == eventful)
-                next++;
-            SPF_TRY(pass_quiet_edges(&u, edge, eventful, &winding));
-            SPF_TRY(pass_eventful_edge(&u, eventful, events + first, events + next, &winding));
-            edge = eventful + 1;
+spf_status spf_untangle(const spf_tangle *tangle, spf_pieces *pieces) {
+    const spf_compact *c = tangle->compact;
+    untangling u;
+    u.tangle = tangle;
+    u.compact = c;
+    u.busy = NULL;
+    if (tangle->pairs) {
+        u.busy = SPF_NEW_ZEROED(tangle->arena, uint64_t, c->slots / 64 + 1);
+        if (!u.busy)
+            return SPF_ERROR_MEMORY;
+        /* One simple ring is its own boundary. Painting takes no notice of which way it runs. */
+        if (!mark_busy_edges(&u, tangle->pairs) && c->full_rings == 1)
+            return SPF_OK;
+    }
+    u.pieces = pieces;
+    u.top = (int64_t)pieces->cells->top << c->shift;
+    u.bottom = u.top + ((int64_t)pieces->cells->window.height << c->shift);
+    u.events.items = NULL;
+    u.events.capacity = 0;
+    u.credit = WORTH_OF_A_SHAPE + WORTH_OF_A_SLOT * (int64_t)c->slots;
+    SPF_TRY(spf_prober_create(tangle->arena, c, tangle->tree, &u.prober));
+    for (size_t ring = 0, edge = 0; ring < c->ring_count; edge = c->ring_ends[ring++]) {
+        while (edge + 1 < c->ring_ends[ring]) {
+            size_t busy = next_busy(&u, edge, c->ring_ends[ring] - 1);
+            SPF_TRY(busy > edge ? weigh_quiet_edges(&u, edge, busy) : cut_busy_edge(&u, edge));
+            edge = SPF_MAX(busy, edge + 1);
         }
-        if (edge < ring_end)
-            SPF_TRY(pass_quiet_edges(&u, edge, ring_end - 1, &winding));
     }
     return SPF_OK;
 }
