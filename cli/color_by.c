@@ -12,11 +12,6 @@ typedef struct numbered {
     size_t position;
 } numbered;
 
-static const io_value *value_at(const io_features *features, size_t position, size_t field) {
-    const io_feature *feature = &features->list.items[position];
-    return feature->skipped ? NULL : io_feature_value(feature, field);
-}
-
 /* Classes get the colours that their labels have in a mask. */
 static void color_classes(const io_features *features, size_t field, spf_paint *paints) {
     cli_legend legend = {0};
@@ -25,12 +20,12 @@ static void color_classes(const io_features *features, size_t field, spf_paint *
     for (size_t i = 0; by_category && i < features->classes.count; i++)
         cli_legend_add(&legend, features->classes.items[i].name, features->classes.items[i].id);
     for (size_t i = 0; i < features->list.count; i++)
-        if (value_at(features, i, field))
-            cli_legend_add(&legend, value_at(features, i, field)->text, 0);
+        if (cli_painted_value(features, i, field))
+            cli_legend_add(&legend, cli_painted_value(features, i, field)->text, 0);
     if (!by_category)
         cli_legend_number(&legend);
     for (size_t i = 0; i < features->list.count; i++) {
-        const io_value *value = value_at(features, i, field);
+        const io_value *value = cli_painted_value(features, i, field);
         double label = value ? *cli_legend_find(&legend, value->text) : -1;
         if (label > 0 || (by_category && label == 0))
             paints[i].color =
@@ -61,21 +56,20 @@ static void color_numbers(numbered *numbers, size_t count, cli_color_scale scale
     }
 }
 
-void cli_color_by(const io_features *features, const char *field, cli_color_scale scale, spf_color missing,
-                  spf_paint *paints) {
+void cli_color_by(const io_features *features, const char *field, cli_color_scale scale, spf_paint *paints) {
     size_t column = cli_find_field(features, field), count = 0;
+    cli_field_survey survey = {0};
+    cli_survey_field(features, column, &survey);
+    if (scale == CLI_SCALE_CLASSES || !cli_is_numeric(&survey, field, "--color-scale classes")) {
+        color_classes(features, column, paints);
+        return;
+    }
     numbered *numbers = cli_allocate(features->list.count, sizeof *numbers);
     for (size_t i = 0; i < features->list.count; i++) {
-        paints[i] = (spf_paint){missing};
-        const io_value *value = value_at(features, i, column);
-        if (value && value->type != IO_NUMBER)
-            scale = CLI_SCALE_CLASSES;
-        else if (value && isfinite(value->number))
+        const io_value *value = cli_painted_value(features, i, column);
+        if (value && value->type != IO_TEXT && isfinite(value->number))
             numbers[count++] = (numbered){value->number, i};
     }
-    if (scale == CLI_SCALE_CLASSES)
-        color_classes(features, column, paints);
-    else
-        color_numbers(numbers, count, scale, paints);
+    color_numbers(numbers, count, scale, paints);
     free(numbers);
 }

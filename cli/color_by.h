@@ -7,8 +7,7 @@
 /* How numbers become colours. Text is always classes. */
 typedef enum cli_color_scale { CLI_SCALE_LINEAR, CLI_SCALE_RANK, CLI_SCALE_CLASSES } cli_color_scale;
 
-/* Sets a paint for each feature. One with no value gets `missing`. */
-void cli_color_by(const io_features *features, const char *field, cli_color_scale scale, spf_color missing,
-                  spf_paint *paints);
+/* Sets the paint of each feature that has a value. */
+void cli_color_by(const io_features *features, const char *field, cli_color_scale scale, spf_paint *paints);
 
 #endif

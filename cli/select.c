@@ -37,6 +37,37 @@ size_t cli_find_field(const io_features *features, const char *name) {
     return found;
 }
 
+const io_value *cli_painted_value(const io_features *features, size_t position, size_t field) {
+    if (!features->geometry.shapes.items[position].point_count)
+        return NULL;
+    return io_feature_value(&features->list.items[position], field);
+}
+
+void cli_survey_field(const io_features *features, size_t field, cli_field_survey *survey) {
+    for (size_t i = 0; i < features->list.count; i++) {
+        const io_value *value = cli_painted_value(features, i, field);
+        if (!value || io_means_missing(value->text))
+            continue;
+        bool is_text = value->type == IO_TEXT || value->type == IO_JSON;
+        *(is_text ? &survey->has_text : &survey->has_number) = true;
+        /* Codes such as 04015 and 12001 are text, though a table gives some of them as numbers. */
+        if (is_text && !survey->word && value->text[strspn(value->text, "0123456789")]) {
+            survey->word = value->text;
+            survey->file = features->name;
+            survey->position = i;
+        }
+    }
+}
+
+bool cli_is_numeric(const cli_field_survey *survey, const char *field, const char *option) {
+    if (survey->word && survey->has_number)
+        cli_fail("%s: feature %zu: the field '%s' holds numbers, but here the text '%.60s'. Correct it, or "
+                 "give %s "
+                 "if all its values are classes",
+                 survey->file, survey->position + 1, field, survey->word, option);
+    return survey->has_number && !survey->has_text;
+}
+
 const char *cli_class_field(const io_features *features) {
     static const char *const fields[] = {
         [IO_COCO] = "category", [IO_LABELME] = "label", [IO_QUPATH] = "classification"};

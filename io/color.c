@@ -207,6 +207,7 @@ static const char *parse_angle_unit(const char *at, double *angle) {
 
 /* Three or four numbers and the closing bracket. */
 static const char *parse_components(const char *at, bool hue_first, component parts[4]) {
+    bool commas = false;
     for (int i = 0; i < 4; i++) {
         at = io_parse_number(skip_space(at), &parts[i].value);
         if (!at)
@@ -216,6 +217,10 @@ static const char *parse_components(const char *at, bool hue_first, component pa
         else if (*at == '%')
             parts[i].percent = *at++;
         at = skip_space(at);
+        /* With commas, red, green and blue are all numbers or all percentages. */
+        if (commas && !hue_first && i < 3 && parts[i].percent != parts[0].percent)
+            return NULL;
+        commas |= *at == ',';
         if (*at == ')')
             return i >= 2 ? at + 1 : NULL;
         at += *at == ',' || (i == 2 && *at == '/');

@@ -1,15 +1,25 @@
 #include "io/features.h"
 
+#include "io/error.h"
 #include "io/number.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const io_value *io_feature_value(const io_feature *feature, size_t field) {
     for (size_t i = feature->value_count; i-- > 0;)
         if (feature->values[i].field == field)
             return feature->values[i].type == IO_NULL ? NULL : &feature->values[i];
     return NULL;
+}
+
+bool io_means_missing(const char *text) {
+    static const char *const spellings[] = {"", "NULL", "None", "NA", "N/A", "#N/A", "NaN", "\\N"};
+    for (size_t i = 0; i < IO_COUNT(spellings); i++)
+        if (strcasecmp(text, spellings[i]) == 0)
+            return true;
+    return false;
 }
 
 const io_value *io_features_value(const io_features *features, size_t position, const char *field) {

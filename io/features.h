@@ -78,6 +78,9 @@ const io_value *io_feature_value(const io_feature *feature, size_t field);
 /* The same, by the field's name. */
 const io_value *io_features_value(const io_features *features, size_t position, const char *field);
 
+/* Whether a table would write this for a missing number or geometry, as "NA" or "NULL". */
+bool io_means_missing(const char *text);
+
 /* The box round all shapes. */
 spf_box io_features_box(const io_features *features);
 

@@ -14,6 +14,7 @@ typedef struct parser {
     json_handler handler;
     io_error *error;
     yajl_handle yajl;
+    size_t offset; /* Where the piece being parsed starts in the input. */
     IO_ARRAY(json_node) nodes;
     size_t open[IO_JSON_MAX_DEPTH]; /* The containers being filled. */
     int depth;
@@ -22,7 +23,7 @@ typedef struct parser {
 } parser;
 
 static const char *position(const parser *p) {
-    size_t consumed = yajl_get_bytes_consumed(p->yajl);
+    size_t consumed = p->offset + yajl_get_bytes_consumed(p->yajl);
     return p->input->bytes + (consumed < p->input->size ? consumed : p->input->size);
 }
 
@@ -138,10 +139,42 @@ static bool fail_syntax(const parser *p) {
     return false;
 }
 
+/* Python and QuPath write a missing number as NaN, which JSON lacks. Finds the next that is a member's whole
+ * value, from `at`, which is outside a string; or else the end. */
+static const char *find_missing_number(const char *at, const char *end) {
+    if (!strstr(at, "NaN"))
+        return end;
+    for (bool quoted = false; at < end; at++) {
+        if (*at == '\\')
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else if (*at == ':' && !quoted && strncmp(at + 1 + strspn(at + 1, " \t\r\n"), "NaN", 3) == 0)
+            return strchr(at, 'N');
+    }
+    return end;
+}
+
+static yajl_status parse_pieces(parser *p) {
+    const char *text = p->input->bytes, *end = text + p->input->size;
+    for (const char *at = text;; at += strlen("NaN")) {
+        const char *stop = find_missing_number(at, end);
+        p->offset = (size_t)(at - text);
+        yajl_status status = yajl_parse(p->yajl, (const unsigned char *)at, (size_t)(stop - at));
+        if (status != yajl_status_ok || stop == end)
+            return status;
+        p->offset = (size_t)(stop - text);
+        status = yajl_parse(p->yajl, (const unsigned char *)"null", strlen("null"));
+        if (status != yajl_status_ok)
+            return status;
+        at = stop;
+    }
+}
+
 static bool parse(parser *p) {
     const io_input *input = p->input;
     yajl_config(p->yajl, yajl_allow_multiple_values, 1);
-    yajl_status status = yajl_parse(p->yajl, (const unsigned char *)input->bytes, input->size);
+    yajl_status status = parse_pieces(p);
     if (status == yajl_status_error)
         return fail_syntax(p);
     if (status == yajl_status_ok)

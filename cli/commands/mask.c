@@ -13,6 +13,7 @@ static const cli_option options[] = {
      "which pixels a feature claims (default: center; coco for COCO)"},
     {"value", "V", "burn this number (default: 1, or an annotation file's classes)"},
     {"field", "NAME", "burn a field; text becomes labels 1, 2, ... with a legend"},
+    {"classes", NULL, "turn the field's values into labels, even numbers and COCO's categories"},
     {"index", NULL, "burn each feature's position, from 1"},
     {"labels", "FILE", "number the labels by a legend or a LabelMe label list"},
     {"legend", "FILE", "where the legend goes (default: OUT.legend.json)"},
@@ -158,7 +159,7 @@ static void free_run(mask_run *run) {
 
 static void run_mask(const cli_arguments *arguments) {
     cli_exclusive(arguments, "value", "field", "index", NULL);
-    cli_exclusive(arguments, "value", "labels", "index", NULL);
+    cli_exclusive(arguments, "value", "labels", "classes", "index", NULL);
     const char *output = cli_required(arguments, "output");
     bool to_folder = mask_writes_folder(arguments, output);
     mask_run run = {.arguments = arguments,

@@ -130,7 +130,7 @@ static void add_fills(picture *p) {
     p->fills.options.transform = &p->grid.transform;
     if (field)
         cli_color_by(features, field,
-                     (cli_color_scale)cli_choice(p->arguments, "color-scale", CLI_SCALE_LINEAR), color,
+                     (cli_color_scale)cli_choice(p->arguments, "color-scale", CLI_SCALE_LINEAR),
                      p->fills.paints);
 }
 

@@ -4,6 +4,7 @@
 
 #include <spanfill/scanline.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const cli_option options[] = {
     {"trace", NULL, "also print the edge table and each line's active edges, after '#'"},
@@ -58,6 +59,7 @@ static void run_spans(const cli_arguments *arguments) {
     cli_subject subject = cli_subject_of(&features, 0, io_features_box(&features));
     cli_grid grid = cli_plan_grid(&request, &subject);
 
+    bool prints_to_terminal = isatty(STDOUT_FILENO);
     size_t lines = 0, spans = 0, missed = 0;
     for (size_t i = 0; i < features.list.count; i++) {
         if (!features.geometry.shapes.items[i].point_count)
@@ -66,7 +68,10 @@ static void run_spans(const cli_arguments *arguments) {
         lines += scan.total_lines;
         spans += scan.total_spans;
         missed += !scan.total_spans;
+        if (!prints_to_terminal)
+            cli_progress((double)i / (double)features.list.count);
     }
+    cli_progress(1);
     cli_flush_output();
     cli_warn_of_missed(features.name, missed, features.list.count);
     (void)fprintf(stderr, "%zu scanline%s, %zu span%s\n", lines, cli_plural(lines), spans, cli_plural(spans));

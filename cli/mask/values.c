@@ -30,30 +30,11 @@ static size_t source_field(const mask_run *run, const io_features *features) {
     return cli_find_field(features, name ? name : "");
 }
 
-/* A field is burned as labels if any of its values is text. */
-static bool field_has_text(const mask_run *run) {
-    const io_value *word = NULL;
-    const io_features *word_file = NULL;
-    bool has_text = false, has_number = false;
-    for (const io_features *file = run->files; file < run->files + run->file_count; file++) {
-        size_t field = source_field(run, file);
-        for (size_t i = 0; i < file->list.count; i++) {
-            const io_value *value = io_feature_value(&file->list.items[i], field);
-            if (!value)
-                continue;
-            bool is_text = value->type == IO_TEXT || value->type == IO_JSON;
-            has_text |= is_text;
-            has_number |= !is_text;
-            if (is_text && value->text[strspn(value->text, "0123456789")]) {
-                word = value;
-                word_file = file;
-            }
-        }
-    }
-    if (word && has_number)
-        cli_warn("%s: the field '%s' has text, such as '%.60s', among its numbers, so all become labels",
-                 word_file->name, run->field, word->text);
-    return has_text;
+static bool field_is_numeric(const mask_run *run) {
+    cli_field_survey survey = {0};
+    for (const io_features *file = run->files; file < run->files + run->file_count; file++)
+        cli_survey_field(file, source_field(run, file), &survey);
+    return !cli_text(run->arguments, "classes") && cli_is_numeric(&survey, run->field, "--classes");
 }
 
 static mask_source choose_source(mask_run *run) {
@@ -64,7 +45,7 @@ static mask_source choose_source(mask_run *run) {
     if (cli_text(arguments, "labels"))
         return MASK_LABELS;
     if (run->field)
-        return field_has_text(run) ? MASK_LABELS : MASK_NUMBERS;
+        return field_is_numeric(run) ? MASK_NUMBERS : MASK_LABELS;
     size_t annotated = 0, coco = 0;
     for (size_t i = 0; i < run->file_count; i++) {
         annotated += run->files[i].annotations != IO_NOT_ANNOTATIONS;
@@ -72,7 +53,7 @@ static mask_source choose_source(mask_run *run) {
     }
     if (cli_text(arguments, "value") || !annotated)
         return MASK_CONSTANT;
-    if (run->files->annotations != IO_COCO)
+    if (run->files->annotations != IO_COCO || cli_text(arguments, "classes"))
         return MASK_LABELS;
     run->field = "category_id";
     return coco ? MASK_CATEGORIES : MASK_CONSTANT;
@@ -87,8 +68,8 @@ static void gather_legend(mask_run *run) {
         }
         size_t field = source_field(run, file);
         for (size_t i = 0; i < file->list.count; i++) {
-            const io_value *value = io_feature_value(&file->list.items[i], field);
-            if (value && !file->list.items[i].skipped)
+            const io_value *value = cli_painted_value(file, i, field);
+            if (value)
                 cli_legend_add(&run->legend, value->text, 0);
         }
     }
@@ -122,9 +103,8 @@ static bool is_ignored(const mask_run *run, const io_features *features, size_t 
 /* False if the feature has none. */
 static bool field_value(const mask_run *run, const io_features *features, size_t position, size_t field,
                         double *number) {
-    const io_feature *feature = &features->list.items[position];
-    const io_value *value = io_feature_value(feature, field);
-    if (!value || feature->skipped)
+    const io_value *value = cli_painted_value(features, position, field);
+    if (!value || (run->source != MASK_LABELS && io_means_missing(value->text)))
         return false;
     if (run->source != MASK_LABELS) {
         *number = value->number;

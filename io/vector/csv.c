@@ -22,14 +22,6 @@ typedef struct csv_reader {
     io_names image_ids;
 } csv_reader;
 
-static bool is_missing(const char *cell) {
-    static const char *const spellings[] = {"", "NULL", "None", "NA", "N/A", "NaN", "\\N"};
-    for (size_t i = 0; i < IO_COUNT(spellings); i++)
-        if (strcasecmp(cell, spellings[i]) == 0)
-            return true;
-    return false;
-}
-
 /* The end counts too, or else the wrong separator would seem right by cutting a geometry in pieces. */
 static bool is_wkt(const char *cell) {
     if (!io_wkt_begins(cell))
@@ -62,7 +54,7 @@ static bool find_header(const csv_reader *reader, size_t data_line, size_t wkt_c
     for (io_row row; io_table_next(reader->table, &row, reader->error);) {
         if (row.line >= data_line)
             return true;
-        if (wkt_column >= row.count || is_missing(row.cells[wkt_column]) ||
+        if (wkt_column >= row.count || io_means_missing(row.cells[wkt_column]) ||
             io_wkt_begins(row.cells[wkt_column]))
             continue;
         size_t filled = 0;
@@ -147,8 +139,8 @@ static bool pick_geometry(csv_reader *reader, const char *wanted) {
 static bool read_geometry(const csv_reader *reader, const io_row *row) {
     const char *cell = reader->geometry < row->count ? row->cells[reader->geometry] : "";
     io_wkt wkt = {.at = cell, .problem = "text follows the geometry"};
-    if (is_missing(cell) || (io_wkt_parse(&wkt, &reader->features->geometry) && !*wkt.at &&
-                             wkt_adopt_srid(&wkt, reader->features)))
+    if (io_means_missing(cell) || (io_wkt_parse(&wkt, &reader->features->geometry) && !*wkt.at &&
+                                   wkt_adopt_srid(&wkt, reader->features)))
         return true;
     return io_fail_at(reader->error, reader->features->name, row->line, 0, "column '%s', character %td: %s",
                       reader->columns.items[reader->geometry].name, wkt.at - cell + 1, wkt.problem);

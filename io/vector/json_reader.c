@@ -20,6 +20,8 @@ bool json_check_memory(const json_reader *reader, bool enough) {
 const char *json_text(json_reader *reader, const json_node *node) {
     if (node->type == JSON_STRING)
         return node->string;
+    if (node->type == JSON_NULL)
+        return "null";
     reader->scratch.count = 0;
     return json_check_memory(reader,
                              io_bytes_add(&reader->scratch, node->start, (size_t)(node->end - node->start)))

@@ -97,3 +97,17 @@ def test_a_signal_leaves_nothing(program, write, tmp_path, number):
         run.send_signal(number)
     assert run.returncode == -number
     assert [path.name for path in tmp_path.iterdir()] == ["in.wkt"]
+
+
+def test_long_work_shows_a_bar_on_a_terminal(program, tmp_path):
+    screen, terminal = os.openpty()
+    job = [program, "mask", "-", "--from", "wkt", "--size", "4000x4000", "--threads", "1", "-o", "a.png"]
+    with subprocess.Popen(job, cwd=tmp_path, stdin=subprocess.PIPE, stderr=terminal) as run:
+        # A pipe holds less than this, so the write returns only once the program's clock is running.
+        run.stdin.write(b" " * 2**21)
+        time.sleep(1.1)
+        run.communicate(BOX.encode())
+    os.write(terminal, b"end")
+    assert b"\r[#" in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)

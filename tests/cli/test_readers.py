@@ -209,3 +209,23 @@ def test_shapefile_with_a_part_missing_or_cut_short(refused, write, part, kept):
     records, names = [[ring(1, 1, 5, 4)]] * 2, [b"a", b"b"]
     damaged = {part: kept and shapefile_parts(records, names)[part][:kept]}
     assert f".{part}" in refused("mask", save_shapefile(write, records, names, **damaged), *PIXELS)
+
+
+def test_nan_in_a_property_is_a_missing_value(mask, legend, write):
+    missing = feature(ring(0, 0, 8, 6), n=float("nan"), note='a": NaN\\')
+    name = write("in.json", collection(feature(ring(1, 1, 5, 4), n=2.5), missing))
+    assert_array_equal(mask(name, *PIXELS, "--field", "n"), 2.5 * EXPECTED)
+    mask(name, *PIXELS, "--field", "note")
+    assert legend() == {'a": NaN\\': 1}
+
+
+def test_text_in_a_column_of_numbers(mask, legend, refused, write):
+    def table(cell):
+        return write("in.csv", f'n,WKT\nmetres,\n12,"{BOX}"\n{cell},"{box_wkt(0, 0, 1, 1)}"\nTotal,\n')
+
+    assert_array_equal(mask(table("NA"), *PIXELS, "--field", "n"), 12 * EXPECTED)
+    assert "here the text '1,250'" in refused("mask", table('"1,250"'), *PIXELS, "--field", "n")
+    mask(table("12b"), *PIXELS, "--field", "n", "--classes")
+    assert legend() == {"12": 1, "12b": 2}
+    mask(table("007"), *PIXELS, "--field", "n")
+    assert legend() == {"007": 1, "12": 2}
