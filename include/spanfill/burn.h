@@ -40,8 +40,8 @@ typedef struct spf_burn_options {
 
 /* Burns `shapes`, in order, into an image of any numeric format. `options` may be NULL.
  *
- * A value that the format cannot hold is SPF_ERROR_RANGE. In integer formats, the result of
- * SPF_PIXELS_FRACTION is rounded to the nearest.
+ * A value that the format cannot hold is SPF_ERROR_RANGE. In integer formats, SPF_PIXELS_FRACTION is rounded
+ * to the nearest: under SPF_MERGE_ADD, after each shape.
  * Only the image's window is written, and it equals the same crop of the whole grid.
  * On failure the image may be partly written; nothing else changes. */
 SPF_API spf_status spf_burn(spf_context *context, spf_image image, const spf_shape *shapes, size_t count,

@@ -41,7 +41,8 @@ spf_status spf_context_create(const spf_context_options *options, spf_context **
                           .arena = empty,
                           .threads = threads};
     for (int i = 0; i < threads; i++)
-        made->workers[i] = (spf_worker){.scratch = empty, .results = empty, .zeroed.arena = empty};
+        made->workers[i] =
+            (spf_worker){.context = made, .scratch = empty, .results = empty, .zeroed.arena = empty};
     *context = made;
     return SPF_OK;
 }
@@ -61,6 +62,7 @@ void spf_context_destroy(spf_context *context) {
 
 void spf_context_begin(spf_context *context) {
     context->failed_shape = SPF_NO_SHAPE;
+    context->stopping = false;
     spf_arena_restore(&context->arena, (spf_arena_mark){0});
     for (int i = 0; i < context->threads; i++) {
         spf_arena_restore(&context->workers[i].scratch, (spf_arena_mark){0});

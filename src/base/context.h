@@ -9,6 +9,7 @@ typedef struct spf_pool spf_pool;
 
 /* What one thread owns. The padding keeps neighbours off each other's cache lines. */
 typedef struct spf_worker {
+    spf_context *context;
     spf_arena scratch; /* For the task in hand, which restores it. */
     spf_arena results; /* For what a task leaves to a later stage of the same call. */
     spf_zeroed zeroed;
@@ -20,6 +21,7 @@ struct spf_context {
     spf_isa isa;             /* Never SPF_ISA_BEST. */
     bool (*should_stop)(void *user);
     void *user;
+    bool stopping; /* Set, atomically, once the caller has asked to stop this call. */
     size_t failed_shape;
     spf_arena arena; /* The calling thread's, for the whole call. */
     spf_pool *pool;
@@ -33,6 +35,14 @@ void spf_context_begin(spf_context *context);
 /* SPF_STOPPED if the caller wants that. For the calling thread only. */
 static inline spf_status spf_context_poll(const spf_context *context) {
     return context->should_stop && context->should_stop(context->user) ? SPF_STOPPED : SPF_OK;
+}
+
+/* The same for any thread. The others learn of it once the calling thread has. */
+static inline spf_status spf_worker_poll(const spf_worker *worker) {
+    spf_context *context = worker->context;
+    if (worker == context->workers && spf_context_poll(context) != SPF_OK)
+        __atomic_store_n(&context->stopping, true, __ATOMIC_RELAXED);
+    return __atomic_load_n(&context->stopping, __ATOMIC_RELAXED) ? SPF_STOPPED : SPF_OK;
 }
 
 #endif

@@ -3,8 +3,6 @@
 #include "raster/mask/mask.h"
 #include "raster/mask/visible.h"
 
-#include <string.h>
-
 typedef struct burning {
     spf_image image;
     spf_burn_options options;
@@ -43,9 +41,10 @@ typedef struct merging {
 } merging;
 
 static inline __attribute__((always_inline)) bool merge_run(spf_format format, spf_merge merge, void *pixels,
-                                                            uint8_t *burned, size_t count, double value) {
+                                                            uint8_t *burned, size_t start, size_t end,
+                                                            double value) {
     bool fits = true;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = start; i < end; i++) {
         double old = spf_load_number(format, pixels, i);
         double merged = merge == SPF_MERGE_ADD   ? old + value
                         : merge == SPF_MERGE_MAX ? SPF_MAX(old, value)
@@ -53,36 +52,24 @@ static inline __attribute__((always_inline)) bool merge_run(spf_format format, s
         fits &= spf_store_number(format, pixels, i, !burned || burned[i] ? merged : value);
         if (format == SPF_FLOAT32 || format == SPF_FLOAT64)
             fits &= !isinf(spf_load_number(format, pixels, i)) || isinf(old) || isinf(value);
+        if (burned)
+            burned[i] = 1;
     }
-    if (burned)
-        memset(burned, 1, count);
     return fits;
 }
 
-static bool merge_span(const merging *m, const spf_span *span, double value) {
-    const spf_image *image = &m->burning->image;
-    spf_window window = m->band->window;
-    spf_merge merge = m->burning->options.merge;
-    uint8_t *pixels =
-        spf_image_row(image, span->y) + (size_t)(span->x0 - image->x) * spf_format_size(image->format);
-    uint8_t *burned =
-        m->burned ? m->burned + (size_t)(span->y - window.y) * (size_t)window.width + (span->x0 - window.x)
-                  : NULL;
-    size_t count = (size_t)(span->x1 - span->x0);
-    switch (image->format) {
-    case SPF_UINT16:
-        return merge_run(SPF_UINT16, merge, pixels, burned, count, value);
-    case SPF_UINT32:
-        return merge_run(SPF_UINT32, merge, pixels, burned, count, value);
-    case SPF_INT32:
-        return merge_run(SPF_INT32, merge, pixels, burned, count, value);
-    case SPF_FLOAT32:
-        return merge_run(SPF_FLOAT32, merge, pixels, burned, count, value);
-    case SPF_FLOAT64:
-        return merge_run(SPF_FLOAT64, merge, pixels, burned, count, value);
-    default:
-        return merge_run(SPF_UINT8, merge, pixels, burned, count, value);
+static inline __attribute__((always_inline)) spf_status merge_spans_as(spf_format format, const merging *m,
+                                                                       double value) {
+    const spf_image image = m->burning->image;
+    const spf_window window = m->band->window;
+    const spf_merge merge = m->burning->options.merge;
+    bool fits = true;
+    for (const spf_span *span = m->sink.spans, *end = span + m->sink.count; span < end; span++) {
+        uint8_t *burned = m->burned ? m->burned + (size_t)(span->y - window.y) * (size_t)window.width : NULL;
+        fits &= merge_run(format, merge, spf_image_row(&image, span->y), burned, (size_t)(span->x0 - image.x),
+                          (size_t)(span->x1 - image.x), value * span->coverage);
     }
+    return fits ? SPF_OK : SPF_ERROR_RANGE;
 }
 
 static spf_status merge_spans(spf_span_sink *sink) {
@@ -95,10 +82,21 @@ static spf_status merge_spans(spf_span_sink *sink) {
         b->kernels->stamp_spans(&stamp, sink->spans, sink->count);
         return SPF_OK;
     }
-    for (size_t i = 0; i < sink->count; i++)
-        if (!merge_span(m, &sink->spans[i], value * sink->spans[i].coverage))
-            return SPF_ERROR_RANGE;
-    return SPF_OK;
+    /* A loop for each format. */
+    switch (b->image.format) {
+    case SPF_UINT16:
+        return merge_spans_as(SPF_UINT16, m, value);
+    case SPF_UINT32:
+        return merge_spans_as(SPF_UINT32, m, value);
+    case SPF_INT32:
+        return merge_spans_as(SPF_INT32, m, value);
+    case SPF_FLOAT32:
+        return merge_spans_as(SPF_FLOAT32, m, value);
+    case SPF_FLOAT64:
+        return merge_spans_as(SPF_FLOAT64, m, value);
+    default:
+        return merge_spans_as(SPF_UINT8, m, value);
+    }
 }
 
 static spf_status burn_shape(void *user, const spf_band *band, const spf_placed *placed) {

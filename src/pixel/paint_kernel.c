@@ -180,7 +180,8 @@ INLINE bool paint_rows(const spf_painter *painter, const spf_cells *from, bool p
     }
     if (marked)
         memset(c.marks, 0, ((size_t)c.stride * (size_t)c.window.height + SPF_MOST_LANES) / BLOCK);
-    return mask_bits(vi_equal((vi)b.seen, vi_all(0))) != ALL_LANES;
+    /* Less than this may be what rounding left over, and it changes no pixel. */
+    return mask_bits(vi_less((vi)b.seen, vi_all(LEAST_SHARE / 4))) != ALL_LANES;
 }
 
 static bool paint_cells(const spf_painter *painter, const spf_cells *cells, spf_rule rule) {

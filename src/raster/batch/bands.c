@@ -8,8 +8,7 @@ enum {
     /* In pixels, the work of a vertex, and the least that is worth waking a thread for. */
     VERTEX_WORK = 64,
     SHARED_WORK = 1 << 18,
-    SHAPES_BETWEEN_POLLS = 256,
-    SHAPES_FETCHED_AHEAD = 4
+    SHAPES_BETWEEN_POLLS = 256
 };
 
 typedef struct banding {
@@ -112,40 +111,20 @@ spf_status spf_run_bands(const spf_batch *batch, const spf_placement *placement,
     return status;
 }
 
-/* A band's shapes lie scattered in memory, and each is found in two steps. GCC drops a call that only
- * prefetches, so this must be inlined. */
-static inline __attribute__((always_inline)) void fetch_ahead(const spf_band *band, size_t at) {
-    if (at + 2 * (size_t)SHAPES_FETCHED_AHEAD >= band->count)
-        return;
-    const spf_shape *shapes = band->batch->shapes;
-    const spf_shape *later = &shapes[band->shapes[at + 2 * (size_t)SHAPES_FETCHED_AHEAD].index];
-    const spf_shape *sooner = &shapes[band->shapes[at + SHAPES_FETCHED_AHEAD].index];
-    __builtin_prefetch(later);
-    __builtin_prefetch(&later->rule);
-    __builtin_prefetch(sooner->points);
-    __builtin_prefetch(sooner->points + sooner->point_count / 2);
-    __builtin_prefetch(&sooner->points[sooner->point_count - 1].y);
-    __builtin_prefetch(sooner->polygon_ends);
-    if (band->batch->styles)
-        __builtin_prefetch((const char *)band->batch->styles +
-                           band->batch->style_size * band->shapes[at + SHAPES_FETCHED_AHEAD].index);
-    __builtin_prefetch(sooner->ring_ends);
-}
-
 spf_status spf_run_shapes(spf_band *band, spf_shape_task task, void *user) {
     spf_arena *scratch = &band->worker->scratch;
     /* Taking something first keeps each shape from having to find the arena's first block. */
     if (!SPF_NEW(scratch, char, 1))
         return SPF_ERROR_MEMORY;
     spf_arena_mark mark = spf_arena_save(scratch);
-    const spf_context *context = band->batch->context;
+
     for (size_t i = 0; i < band->count; i++) {
-        if ((i + 1) % SHAPES_BETWEEN_POLLS == 0 && band->worker == context->workers)
-            SPF_TRY(spf_context_poll(context));
-        fetch_ahead(band, i);
+        if ((i + 1) % SHAPES_BETWEEN_POLLS == 0)
+            SPF_TRY(spf_worker_poll(band->worker));
+        spf_fetch_ahead(band, i);
         spf_status status = task(user, band, &band->shapes[i]);
         if (status != SPF_OK) {
-            band->failed_shape = band->shapes[i].index;
+            band->failed_shape = status == SPF_STOPPED ? SPF_NO_SHAPE : band->shapes[i].index;
             return status;
         }
         spf_arena_restore(scratch, mark);

@@ -78,6 +78,27 @@ typedef spf_status (*spf_shape_task)(void *user, const spf_band *band, const spf
 /* Runs `task` on each of a band's shapes in turn. */
 spf_status spf_run_shapes(spf_band *band, spf_shape_task task, void *user);
 
+/* A band's shapes lie scattered in memory, and each is found in two steps. GCC drops a call that only
+ * prefetches, so this must be inlined. */
+static inline __attribute__((always_inline)) void spf_fetch_ahead(const spf_band *band, size_t at) {
+    enum { AHEAD = 4 };
+    if (at + 2 * (size_t)AHEAD >= band->count)
+        return;
+    const spf_shape *shapes = band->batch->shapes;
+    const spf_shape *later = &shapes[band->shapes[at + 2 * (size_t)AHEAD].index];
+    const spf_shape *sooner = &shapes[band->shapes[at + AHEAD].index];
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->rule);
+    __builtin_prefetch(sooner->points);
+    __builtin_prefetch(sooner->points + sooner->point_count / 2);
+    __builtin_prefetch(&sooner->points[sooner->point_count - 1].y);
+    __builtin_prefetch(sooner->polygon_ends);
+    if (band->batch->styles)
+        __builtin_prefetch((const char *)band->batch->styles +
+                           band->batch->style_size * band->shapes[at + AHEAD].index);
+    __builtin_prefetch(sooner->ring_ends);
+}
+
 /* The part of a placed shape that matters to `window`; see spf_cull(). */
 static inline spf_status spf_shape_near(const spf_band *band, const spf_placed *placed, spf_window window,
                                         bool with_crossers, spf_shape *near) {

@@ -63,11 +63,11 @@ static spf_status emit_spans(const spf_band *band, const spf_placed *placed, spf
     spf_outline outline;
     SPF_TRY(spf_placed_outline(band, placed, &outline));
     if (spf_placed_is_dense(placed))
-        return spf_sampled_spans(scratch, band->batch->context->isa, &outline, window, sink);
+        return spf_sampled_spans(band->worker, &outline, window, sink);
     spf_areas areas;
     SPF_TRY(spf_areas_begin(&areas, &band->worker->zeroed, window));
     spf_sweep_job job = job_for(&outline, &areas);
-    SPF_TRY(spf_sweep_boundaries(scratch, &job));
+    SPF_TRY(spf_sweep_boundaries(band->worker, &job));
     return spf_areas_finish(&areas, pixels, sink);
 }
 

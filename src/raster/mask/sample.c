@@ -116,10 +116,11 @@ static spf_status sort_by_top(spf_arena *arena, const spf_edges *edges) {
     return spf_sort_keyed(arena, edges->chains, edges->count);
 }
 
-spf_status spf_sampled_spans(spf_arena *arena, spf_isa isa, const spf_outline *outline, spf_window window,
+spf_status spf_sampled_spans(spf_worker *worker, const spf_outline *outline, spf_window window,
                              spf_span_sink *sink) {
     if (window.width >> (COLUMN_KEY_BITS - SPF_SAMPLE_COLUMN_BITS))
         return SPF_ERROR_LIMIT;
+    spf_arena *arena = &worker->scratch;
     spf_edges edges;
     SPF_TRY(spf_collect_edges(
         arena,
@@ -144,9 +145,11 @@ spf_status spf_sampled_spans(spf_arena *arena, spf_isa isa, const spf_outline *o
                 SPF_TRY(add_polygons(&s, row));
             else
                 add_windings(&s, row);
-            spf_sample_kernels_for(isa)->count_inside(s.changes, mask, window.width, s.inside);
+            spf_sample_kernels_for(worker->context->isa)
+                ->count_inside(s.changes, mask, window.width, s.inside);
         }
         SPF_TRY(emit_row(&s, y, sink));
+        SPF_TRY(spf_worker_poll(worker));
     }
     return SPF_OK;
 }

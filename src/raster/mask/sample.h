@@ -10,7 +10,7 @@
 
 enum { SPF_SAMPLE_ROWS = 32, SPF_SAMPLE_COLUMN_BITS = 6, SPF_SAMPLE_COLUMNS = 1 << SPF_SAMPLE_COLUMN_BITS };
 
-spf_status spf_sampled_spans(spf_arena *arena, spf_isa isa, const spf_outline *outline, spf_window window,
+spf_status spf_sampled_spans(spf_worker *worker, const spf_outline *outline, spf_window window,
                              spf_span_sink *sink);
 
 typedef struct spf_sample_kernels {

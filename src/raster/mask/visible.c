@@ -1,6 +1,5 @@
 #include "raster/mask/visible.h"
 
-#include "base/sort.h"
 #include "raster/mask/area.h"
 #include "raster/mask/mask.h"
 
@@ -9,6 +8,8 @@
 /* Coverage comes as floats, whose sum over a full pixel can miss 1 by this much. */
 #define ROUNDING_OF_SHARES 0x1p-23
 
+enum { SHAPES_A_TILE = 128, SHAPES_WIDE = 16, MOST_TILES = 64 };
+
 /* A piece is on the lists of the shapes at both its sides. */
 typedef struct border border;
 struct border {
@@ -16,14 +17,26 @@ struct border {
     border *next[2];
 };
 
+/* A pixel's shares are a list, from the last shape back. Links count from 1. */
+typedef struct share {
+    float area;
+    int32_t shape; /* In the band. */
+    uint32_t previous;
+} share;
+
+typedef struct place {
+    int32_t x, y;
+} place;
+
 typedef struct visibility {
     spf_span_sink spans; /* Of `shape`. */
     const spf_band *band;
     const spf_visible_sink *sink;
     const spf_placed *shape;
     border **borders; /* For each of the band's shapes. */
-    SPF_LIST(spf_share_of_pixel) shares;
-    SPF_LIST(spf_keyed) places; /* Of the shares, counted in pixels through the band. */
+    SPF_LIST(share) shares;
+    SPF_LIST(place) shared_pixels;
+    uint32_t *last_shares; /* For each pixel of the band. */
 } visibility;
 
 static spf_status keep_piece(void *user, const spf_piece *piece) {
@@ -49,20 +62,26 @@ static spf_status find_borders(visibility *v) {
     v->borders = SPF_NEW_ZEROED(scratch, border *, band->count);
     if (!outlines || !v->borders)
         return SPF_ERROR_MEMORY;
-    for (size_t i = 0; i < band->count; i++)
+    for (size_t i = 0; i < band->count; i++) {
+        spf_fetch_ahead(band, i);
         SPF_TRY(spf_placed_outline(band, &band->shapes[i], &outlines[i]));
+    }
     return spf_sweep_boundaries(
-        scratch, &(spf_sweep_job){.outlines = outlines,
-                                  .count = band->count,
-                                  .top = band->window.y * SPF_GRID_PIXEL,
-                                  .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
-                                  .take = keep_piece,
-                                  .user = v});
+        band->worker, &(spf_sweep_job){.outlines = outlines,
+                                       .count = band->count,
+                                       .top = band->window.y * SPF_GRID_PIXEL,
+                                       .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
+                                       .take = keep_piece,
+                                       .user = v});
+}
+
+static uint32_t *last_share_at(const visibility *v, place at) {
+    spf_window window = v->band->window;
+    return v->last_shares + (size_t)(at.y - window.y) * (size_t)window.width + (at.x - window.x);
 }
 
 static spf_status take_spans(spf_span_sink *spans) {
     visibility *v = (visibility *)spans;
-    spf_window window = v->band->window;
     spf_arena *scratch = &v->band->worker->scratch;
     spf_mark_reached(v->band->batch, v->shape);
     for (const spf_span *span = spans->spans; span < spans->spans + spans->count; span++) {
@@ -70,12 +89,19 @@ static spf_status take_spans(spf_span_sink *spans) {
             SPF_TRY(v->sink->whole(v->sink->user, v->shape->index, *span));
             continue;
         }
-        if (!SPF_RESERVE(scratch, v->shares, 1) || !SPF_RESERVE(scratch, v->places, span->x1 - span->x0))
+        if (!SPF_RESERVE(scratch, v->shares, span->x1 - span->x0) ||
+            !SPF_RESERVE(scratch, v->shared_pixels, span->x1 - span->x0))
             return SPF_ERROR_MEMORY;
-        int64_t row_start = (int64_t)(span->y - window.y) << 32;
-        for (int32_t x = span->x0; x < span->x1; x++)
-            v->places.items[v->places.count++] = (spf_keyed){row_start + (x - window.x), v->shares.count};
-        v->shares.items[v->shares.count++] = (spf_share_of_pixel){v->shape->index, span->coverage};
+        if (v->shares.count > INT32_MAX)
+            return SPF_ERROR_LIMIT;
+        for (place at = {span->x0, span->y}; at.x < span->x1; at.x++) {
+            uint32_t *last = last_share_at(v, at);
+            v->shared_pixels.items[v->shared_pixels.count] = at;
+            v->shared_pixels.count += !*last;
+            v->shares.items[v->shares.count++] =
+                (share){span->coverage, (int32_t)(v->shape - v->band->shapes), *last};
+            *last = (uint32_t)v->shares.count;
+        }
     }
     return SPF_OK;
 }
@@ -110,36 +136,71 @@ static spf_status mark_if_hidden(const spf_band *band, const spf_placed *shape) 
 }
 
 static spf_status report_shared_pixels(const visibility *v) {
-    spf_arena *scratch = &v->band->worker->scratch;
-    SPF_TRY(spf_sort_keyed(scratch, v->places.items, v->places.count));
-    spf_share_of_pixel *shares = SPF_NEW(scratch, spf_share_of_pixel, v->band->count);
+    const spf_band *band = v->band;
+    spf_share_of_pixel *shares = SPF_NEW(&band->worker->scratch, spf_share_of_pixel, band->count);
     if (!shares)
         return SPF_ERROR_MEMORY;
-    for (size_t at = 0; at < v->places.count;) {
-        int64_t place = v->places.items[at].key;
+    for (size_t i = 0; i < v->shared_pixels.count; i++) {
+        place at = v->shared_pixels.items[i];
         size_t count = 0;
         double total = 0;
-        for (; at < v->places.count && v->places.items[at].key == place; at++) {
-            shares[count] = v->shares.items[v->places.items[at].index];
-            total += shares[count++].area;
+        for (uint32_t link = *last_share_at(v, at); link; link = v->shares.items[link - 1].previous) {
+            const share *each = &v->shares.items[link - 1];
+            shares[count++] = (spf_share_of_pixel){band->shapes[each->shape].index, each->area};
+            total += each->area;
         }
-        SPF_TRY(v->sink->shared(v->sink->user, v->band->window.x + (int32_t)place,
-                                v->band->window.y + (int32_t)(place >> 32), shares, count,
+        SPF_TRY(v->sink->shared(v->sink->user, at.x, at.y, shares, count,
                                 total > 1 - ROUNDING_OF_SHARES ? 1 : total));
     }
     return SPF_OK;
 }
 
-spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink) {
-    visibility v = {.spans.flush = take_spans, .band = band, .sink = sink};
+static spf_status measure_tile(const spf_band *tile, const spf_visible_sink *sink) {
+    visibility v = {.spans.flush = take_spans, .band = tile, .sink = sink};
+    v.last_shares = spf_arena_take_zeroed(&tile->worker->scratch,
+                                          (size_t)tile->window.width * (size_t)tile->window.height,
+                                          sizeof *v.last_shares);
+    if (!v.last_shares)
+        return SPF_ERROR_MEMORY;
     SPF_TRY(find_borders(&v));
-    for (size_t shape = 0; shape < band->count; shape++) {
-        v.shape = &band->shapes[shape];
+    for (size_t shape = 0; shape < tile->count; shape++) {
+        v.shape = &tile->shapes[shape];
         if (v.borders[shape])
             SPF_TRY(measure_shape(&v, (int32_t)shape));
-        SPF_TRY(mark_if_hidden(band, v.shape));
+        SPF_TRY(mark_if_hidden(tile, v.shape));
     }
     return report_shared_pixels(&v);
+}
+
+/* Many small shapes go in tiles, which keep the sweep short and its memory in the cache. */
+static int32_t tile_width(const spf_band *band) {
+    double widths = 0;
+    for (size_t i = 0; i < band->count; i++)
+        widths += spf_placed_within(&band->shapes[i], band->window).width;
+    double tiles = SPF_MIN((double)band->count / SHAPES_A_TILE, MOST_TILES);
+    double width = SPF_MAX(band->window.width / tiles, SHAPES_WIDE * widths / (double)band->count);
+    return (int32_t)SPF_CLAMP(width, 1, band->window.width);
+}
+
+spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink) {
+    spf_arena *scratch = &band->worker->scratch;
+    spf_placed *shapes = SPF_NEW(scratch, spf_placed, band->count);
+    if (!shapes)
+        return SPF_ERROR_MEMORY;
+    spf_arena_mark mark = spf_arena_save(scratch);
+    spf_band tile = *band;
+    tile.shapes = shapes;
+    for (int32_t left = band->window.width, width = tile_width(band); left > 0;
+         left -= width, tile.window.x += tile.window.width) {
+        tile.window.width = SPF_MIN(width, left);
+        tile.count = 0;
+        for (size_t i = 0; i < band->count; i++)
+            if (spf_placed_within(&band->shapes[i], tile.window).width)
+                shapes[tile.count++] = band->shapes[i];
+        SPF_TRY(tile.count ? measure_tile(&tile, sink) : SPF_OK);
+        spf_arena_restore(scratch, mark);
+    }
+    return SPF_OK;
 }
 
 typedef struct unhidden {

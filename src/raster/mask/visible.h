@@ -15,8 +15,8 @@ typedef struct spf_share_of_pixel {
 typedef struct spf_visible_sink {
     /* Pixels that one shape has to itself. */
     spf_status (*whole)(void *user, size_t shape, spf_span span);
-    /* A pixel that is shared with other shapes or the background. The shares are in the batch's order, and
-     * `total` is their sum: exactly 1 if nothing shows through. */
+    /* A pixel that is shared with other shapes or the background. The shares run from the last shape back,
+     * and `total` is their sum: exactly 1 if nothing shows through. */
     spf_status (*shared)(void *user, int32_t x, int32_t y, const spf_share_of_pixel *shares, size_t count,
                          double total);
     void *user;

@@ -4,7 +4,7 @@
 
 #include "raster/smooth/pieces.h"
 
-enum { SPF_SMALL_SLOT_BITS = 7, SPF_SMALL_SLOTS = 1 << SPF_SMALL_SLOT_BITS };
+enum { SPF_SMALL_SLOT_BITS = 8, SPF_SMALL_SLOTS = 1 << SPF_SMALL_SLOT_BITS };
 
 typedef struct spf_small_kernels {
     /* Whether the only ring surely turns one way, once, round the point (x, y). Then it is simple. */

@@ -1,5 +1,6 @@
 #include "base/simd_doubles.h"
 #include "base/simd_lanes.h"
+#include "raster/smooth/box_vectors.h"
 #include "raster/smooth/small.h"
 
 static bool turns_once(const spf_compact *compact, int32_t x, int32_t y) {
@@ -22,13 +23,18 @@ static bool turns_once(const spf_compact *compact, int32_t x, int32_t y) {
  *
  * Walk down an edge's whole line, a hair to its left: the winding number starts at 0 and changes wherever
  * the line is crossed. So each edge is weighed alone, with no carrying and no ties. Coordinates are rounded
- * to 24 bits, so that floats hold them and doubles hold their products. The heights of crossings are
+ * to 23 bits, so that floats hold them and doubles hold their products. The heights of crossings are
  * floats, and a slightly wrong one puts a wrong weight on only that sliver of height: under 1/8,000 pixel. */
 
-enum { ROOM = SPF_SMALL_SLOTS + SPF_MOST_LANES, FLOAT_BITS = 24 };
+enum { ROOM = SPF_SMALL_SLOTS + SPF_MOST_LANES, KEPT_BITS = 23 };
 
 /* A key is a crossing's height, the crosser's slot, so that no two are equal, and 1 if the winding falls. */
 enum { KEY_SHIFT = SPF_SMALL_SLOT_BITS + 1, NO_KEY = -1 };
+
+typedef struct ring {
+    size_t first, last; /* Slots. */
+    spf_int_box box;
+} ring;
 
 typedef struct small_shape {
     _Alignas(64) int32_t x0[ROOM], y0[ROOM], x1[ROOM], y1[ROOM],
@@ -37,14 +43,43 @@ typedef struct small_shape {
     float float_y[ROOM];
     int32_t edge_count;
     int dropped_bits;
+    ring rings[SPF_SMALL_SLOTS / 4];
+    size_t ring_count;
 } small_shape;
 
 INLINE vi coarse(const int32_t *steps, int dropped_bits) {
     return (vi_load(steps) + (1 << dropped_bits >> 1)) >> dropped_bits;
 }
 
+INLINE spf_int_box box_of_ring(const spf_compact *compact, size_t first, size_t last, int dropped) {
+    const vi none = vi_all(INT32_MAX);
+    vi min_x = none, min_y = none, not_max_x = none, not_max_y = none;
+    for (size_t at = first; at < last; at += LANES) {
+        vmask present = mask_first((int32_t)(last - at));
+        vi x = coarse(compact->x + at, dropped), y = coarse(compact->y + at, dropped);
+        min_x = vi_min(min_x, vi_select(present, x, none));
+        min_y = vi_min(min_y, vi_select(present, y, none));
+        not_max_x = vi_min(not_max_x, vi_select(present, ~x, none));
+        not_max_y = vi_min(not_max_y, vi_select(present, ~y, none));
+    }
+    vquad least = vi_least_of_each(min_x, min_y, not_max_x, not_max_y);
+    return (spf_int_box){(int32_t)least[0], (int32_t)least[1], (int32_t)~least[2], (int32_t)~least[3]};
+}
+
+INLINE void list_rings(const spf_compact *compact, small_shape *shape) {
+    shape->ring_count = 0;
+    for (size_t i = 0, first = 0; i < compact->ring_count; first = compact->ring_ends[i++]) {
+        size_t end = compact->ring_ends[i];
+        if (end > first)
+            shape->rings[shape->ring_count++] =
+                (ring){first, end - 1,
+                       compact->full_rings == 1 ? (spf_int_box){0, 0, INT32_MAX, INT32_MAX}
+                                                : box_of_ring(compact, first, end - 1, shape->dropped_bits)};
+    }
+}
+
 INLINE void lay_out(const spf_compact *compact, small_shape *shape) {
-    int dropped = shape->dropped_bits = SPF_MAX(compact->extent_bits - FLOAT_BITS, 0);
+    int dropped = shape->dropped_bits = SPF_MAX(compact->extent_bits - KEPT_BITS, 0);
     int32_t count = 0;
     for (size_t at = 0; at < compact->slots; at += LANES) {
         vi xa = coarse(compact->x + at, dropped), xb = coarse(compact->x + at + 1, dropped);
@@ -67,6 +102,7 @@ INLINE void lay_out(const spf_compact *compact, small_shape *shape) {
         count += count_bits(sloping);
     }
     shape->edge_count = count;
+    list_rings(compact, shape);
 }
 
 typedef struct edges {
@@ -98,6 +134,11 @@ INLINE vd sides_of(lines l, vd x, vd y) {
     return vd_exact_multiply_add(l.a, x, vd_exact_multiply_add(l.b, y, l.c));
 }
 
+INLINE vf sides_of_slot(const small_shape *shape, size_t slot, lines first, lines second) {
+    vd x = vd_all(shape->x[slot]), y = vd_all(shape->y[slot]);
+    return vf_from_doubles(sides_of(first, x, y), sides_of(second, x, y));
+}
+
 typedef struct crossings {
     vu keys[SPF_SMALL_SLOTS]; /* A vector for each edge that crosses any lane's. */
     int32_t count;
@@ -105,37 +146,40 @@ typedef struct crossings {
 } crossings;
 
 /* False if some edge lies on the line of another. */
-INLINE bool find_crossings(const spf_compact *compact, const small_shape *shape, const edges *e,
-                           crossings *found) {
+INLINE bool find_crossings(const small_shape *shape, const edges *e, crossings *found) {
     const lines first = lines_of(e, false), second = lines_of(e, true);
+    const boxes own = {vi_min(e->x0, e->x1), e->y0, vi_max(e->x0, e->x1), e->y1};
     const vf top = vf_from_ints(e->y0), zero = {0};
     /* Rounding must not turn the start of the next edge into a crossing. */
     const vi height = e->y1 - e->y0, last = height - (height >> 21) - 1;
     vi winding = {0}, on_line = {0};
-    vf a = zero, ya = zero;
     int32_t count = 0;
-    for (size_t slot = 0; slot < compact->slots; slot++) {
-        vd x = vd_all(shape->x[slot]), y = vd_all(shape->y[slot]);
-        vf b = vf_from_doubles(sides_of(first, x, y), sides_of(second, x, y)),
-           yb = shape->float_y[slot] - top;
-        if (slot && compact->weight[slot - 1]) {
-            on_line = vi_add_where(vf_at_most(vf_abs((vf)((vi)a | (vi)b)), zero), on_line, vi_all(1));
-            vmask from_left = vf_less(a, zero), crosses = from_left ^ vf_less(b, zero);
+    for (const ring *r = shape->rings; r < shape->rings + shape->ring_count; r++) {
+        /* A ring adds nothing to the winding outside its box. */
+        vmask near = e->present & meet(own, in_every_lane(r->box));
+        if (!mask_bits(near))
+            continue;
+        vf a = sides_of_slot(shape, r->first, first, second), ya = shape->float_y[r->first] - top;
+        for (size_t slot = r->first; slot < r->last; slot++) {
+            vf b = sides_of_slot(shape, slot + 1, first, second), yb = shape->float_y[slot + 1] - top;
+            on_line =
+                vi_add_where(and_at_most(near, ((vi)a | (vi)b) & INT32_MAX, vi_all(0)), on_line, vi_all(1));
+            vmask from_left = vf_less(a, zero), crosses = near & (from_left ^ vf_less(b, zero));
             vi at = vi_round((a * yb - b * ya) / (a - b)),
                change = vi_select(from_left, vi_all(-1), vi_all(1));
             vmask above = and_at_most(crosses, at, vi_all(0)),
                   within = and_at_most(crosses ^ above, at, last);
             winding = vi_add_where(above, winding, change);
-            vu key = (vu)at << KEY_SHIFT | (uint32_t)(slot - 1) << 1 | (vu)change >> 31;
+            vu key = (vu)at << KEY_SHIFT | (uint32_t)slot << 1 | (vu)change >> 31;
             found->keys[count] = (vu)vi_select(within, (vi)key, vi_all(NO_KEY));
             count += mask_bits(within) != 0;
+            a = b;
+            ya = yb;
         }
-        a = b;
-        ya = yb;
     }
     found->count = count;
     found->winding_at_top = winding;
-    return !mask_bits(e->present & vi_less(vi_all(1), on_line));
+    return !mask_bits(vi_less(vi_all(1), on_line));
 }
 
 /* Each lane's least key from `least` on. Keys below that wrap round to the far end. */
@@ -189,7 +233,7 @@ static bool cut_all_pairs(const spf_compact *compact, spf_rule rule, spf_pieces 
     for (int32_t at = 0; at < shape.edge_count; at += LANES) {
         edges e = edges_at(&shape, at);
         crossings found;
-        if (!find_crossings(compact, &shape, &e, &found))
+        if (!find_crossings(&shape, &e, &found))
             return false;
         add_pieces(&e, &found, shape.dropped_bits, rule == SPF_EVENODD ? 1 : -1, pieces);
     }

@@ -50,9 +50,9 @@ static spf_status add_swept_piece(void *pieces, const spf_piece *piece) {
     return SPF_OK;
 }
 
-static spf_status add_by_sweeping(spf_arena *arena, const spf_shape *shape, const spf_compact *compact,
+static spf_status add_by_sweeping(spf_worker *worker, const spf_shape *shape, const spf_compact *compact,
                                   spf_pieces *pieces) {
-    spf_vertex *vertices = SPF_NEW(arena, spf_vertex, compact->slots);
+    spf_vertex *vertices = SPF_NEW(&worker->scratch, spf_vertex, compact->slots);
     if (!vertices)
         return SPF_ERROR_MEMORY;
     for (size_t i = 0; i < compact->slots; i++)
@@ -62,13 +62,13 @@ static spf_status add_by_sweeping(spf_arena *arena, const spf_shape *shape, cons
                             shape->polygon_ends, shape->polygon_count, shape->rule}};
     const spf_cells *cells = pieces->cells;
     SPF_TRY(spf_sweep_boundaries(
-        arena, &(spf_sweep_job){.outlines = &outline,
-                                .count = 1,
-                                .top = (int64_t)cells->top << cells->shift,
-                                .bottom = (int64_t)(cells->top + cells->window.height) << cells->shift,
-                                .whole_steps = true,
-                                .take = add_swept_piece,
-                                .user = pieces}));
+        worker, &(spf_sweep_job){.outlines = &outline,
+                                 .count = 1,
+                                 .top = (int64_t)cells->top << cells->shift,
+                                 .bottom = (int64_t)(cells->top + cells->window.height) << cells->shift,
+                                 .whole_steps = true,
+                                 .take = add_swept_piece,
+                                 .user = pieces}));
     spf_pieces_flush(pieces);
     return SPF_OK;
 }
@@ -89,7 +89,7 @@ static void discard(spf_pieces *pieces) {
 
 /* How many pairs of meeting boxes cost as much as trying all pairs of a small shape. */
 static size_t few_pairs(const spf_compact *compact) {
-    return compact->full_rings + 3 + compact->slots * compact->slots / 192;
+    return compact->full_rings + 3 + compact->slots / 4;
 }
 
 /* SPF_ERROR_LIMIT where that would be slower than the sweep. */
@@ -117,7 +117,7 @@ static spf_status add_by_pairs(const spf_band *band, const spf_placed *placed, s
         }
         discard(pieces);
     }
-    SPF_TRY(spf_untangle(&(spf_tangle){scratch, isa, compact, rule, &tree, status == SPF_OK ? &pairs : NULL},
+    SPF_TRY(spf_untangle(&(spf_tangle){band->worker, compact, rule, &tree, status == SPF_OK ? &pairs : NULL},
                          pieces));
     spf_pieces_add_edges(pieces, compact);
     return SPF_OK;
@@ -151,5 +151,5 @@ spf_status spf_smooth_cells(const spf_band *band, const spf_placed *placed, bool
             return status;
         discard(&pieces);
     }
-    return add_by_sweeping(scratch, &shape, &compact, &pieces);
+    return add_by_sweeping(band->worker, &shape, &compact, &pieces);
 }

@@ -6,6 +6,8 @@
 /* What the sweep would spend, in units of trying one group of edges or one near edge. */
 enum { WORTH_OF_A_SHAPE = 2048, WORTH_OF_A_SLOT = 2, WORTH_OF_AN_EDGE = 32, WORTH_OF_A_CROSSING = 12 };
 
+enum { CROSSINGS_WORTH_A_POLL = 256 };
+
 typedef struct untangling {
     const spf_tangle *tangle;
     const spf_compact *compact;
@@ -154,13 +156,13 @@ static inline void heed_near_edge(untangling *u, weighed *w, size_t other) {
 static spf_status look_round(untangling *u, weighed *w) {
     const spf_line *line = &w->line;
     spf_probed probed =
-        spf_probe_kernels_for(u->tangle->isa)
+        spf_probe_kernels_for(u->tangle->worker->context->isa)
             ->probe(&u->prober,
                     (spf_probe){rough_x_at(line, w->top), (int32_t)w->top, rough_x_at(line, w->bottom),
                                 (int32_t)w->bottom},
                     (spf_probe){(int32_t)line->x0, (int32_t)line->y0, (int32_t)line->x1, (int32_t)line->y1});
     u->events.count = 0;
-    if (!SPF_RESERVE(u->tangle->arena, u->events, 2 * probed.near_count))
+    if (!SPF_RESERVE(&u->tangle->worker->scratch, u->events, 2 * probed.near_count))
         return SPF_ERROR_MEMORY;
     w->left_winding = probed.winding;
     for (size_t i = 0; i < probed.near_count; i++)
@@ -179,7 +181,7 @@ static spf_status cut_busy_edge(untangling *u, size_t edge) {
     if (!clip_to_rows(u, edge, &w))
         return SPF_OK;
     SPF_TRY(look_round(u, &w));
-    SPF_TRY(spf_sort_keyed(u->tangle->arena, u->events.items, u->events.count));
+    SPF_TRY(spf_sort_keyed(&u->tangle->worker->scratch, u->events.items, u->events.count));
     /* The edge lies along itself, so it has events at its own two ends. */
     int32_t left = w.left_winding, own = 0, outranked = 0, weight = 0;
     int64_t piece_top = w.top, crossings = 0;
@@ -199,7 +201,7 @@ static spf_status cut_busy_edge(untangling *u, size_t edge) {
         weight = next;
     }
     u->credit += WORTH_OF_A_CROSSING * crossings;
-    return SPF_OK;
+    return crossings > CROSSINGS_WORTH_A_POLL ? spf_worker_poll(u->tangle->worker) : SPF_OK;
 }
 
 static spf_status weigh_quiet_edges(untangling *u, size_t first, size_t end) {
@@ -236,7 +238,7 @@ spf_status spf_untangle(const spf_tangle *tangle, spf_pieces *pieces) {
     u.compact = c;
     u.busy = NULL;
     if (tangle->pairs) {
-        u.busy = SPF_NEW_ZEROED(tangle->arena, uint64_t, c->slots / 64 + 1);
+        u.busy = SPF_NEW_ZEROED(&tangle->worker->scratch, uint64_t, c->slots / 64 + 1);
         if (!u.busy)
             return SPF_ERROR_MEMORY;
         /* One simple ring is its own boundary. Painting takes no notice of which way it runs. */
@@ -249,7 +251,7 @@ spf_status spf_untangle(const spf_tangle *tangle, spf_pieces *pieces) {
     u.events.items = NULL;
     u.events.capacity = 0;
     u.credit = WORTH_OF_A_SHAPE + WORTH_OF_A_SLOT * (int64_t)c->slots;
-    SPF_TRY(spf_prober_create(tangle->arena, c, tangle->tree, &u.prober));
+    SPF_TRY(spf_prober_create(&tangle->worker->scratch, c, tangle->tree, &u.prober));
     for (size_t ring = 0, edge = 0; ring < c->ring_count; edge = c->ring_ends[ring++]) {
         while (edge + 1 < c->ring_ends[ring]) {
             size_t busy = next_busy(&u, edge, c->ring_ends[ring] - 1);

@@ -11,8 +11,7 @@
 #include "raster/smooth/pieces.h"
 
 typedef struct spf_tangle {
-    spf_arena *arena;
-    spf_isa isa;
+    spf_worker *worker;
     spf_compact *compact;
     spf_rule rule;
     const spf_box_tree *tree;

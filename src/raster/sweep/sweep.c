@@ -6,6 +6,8 @@
 #include "raster/sweep/events.h"
 #include "raster/sweep/order.h"
 
+enum { HEIGHTS_BETWEEN_POLLS = 1 << 16 };
+
 /* What is still to be done for a strand at the present height. Each has a list, linked through `queued`. */
 typedef enum chore { DROP_ENDED, CHECK_NEIGHBOURS, RECOVER, UPDATE_PIECE, CHORES } chore;
 
@@ -371,10 +373,13 @@ static spf_status end_all_pieces(sweep *s) {
     return SPF_OK;
 }
 
-spf_status spf_sweep_boundaries(spf_arena *arena, const spf_sweep_job *job) {
+spf_status spf_sweep_boundaries(spf_worker *worker, const spf_sweep_job *job) {
+    spf_arena *arena = &worker->scratch;
     sweep s = {.job = job, .arena = arena, .events.exact = !job->whole_steps, .covers.arena = arena};
     SPF_TRY(spf_collect_edges(arena, job, &s.input));
-    for (;;) {
+    for (size_t heights = 1;; heights++) {
+        if (heights % HEIGHTS_BETWEEN_POLLS == 0)
+            SPF_TRY(spf_worker_poll(worker));
         int64_t y = SPF_MIN(next_key(&s) >> 1, next_chain_step(&s) * SPF_FINE);
         int64_t cut = job->whole_steps ? spf_nearest_step(y) * SPF_FINE : y;
         if (!job->whole_steps || cut != s.now)

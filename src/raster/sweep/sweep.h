@@ -10,6 +10,7 @@
 #ifndef SPF_RASTER_SWEEP_SWEEP_H
 #define SPF_RASTER_SWEEP_SWEEP_H
 
+#include "base/context.h"
 #include "raster/line.h"
 
 /* A height, in fine steps. If it is odd, `crosser` is the edge that crosses there. */
@@ -22,7 +23,7 @@ enum { SPF_NO_OUTLINE = -1 };
 
 /* A stretch of an edge, as long as it can be, with the topmost outline on each side. */
 typedef struct spf_piece {
-    const spf_line *line; /* It lasts as long as what the sweep took from its arena. */
+    const spf_line *line; /* It lasts as long as what the sweep took from the scratch arena. */
     spf_cut top, bottom;
     int32_t left, right;
 } spf_piece;
@@ -37,6 +38,6 @@ typedef struct spf_sweep_job {
     void *user;
 } spf_sweep_job;
 
-spf_status spf_sweep_boundaries(spf_arena *arena, const spf_sweep_job *job);
+spf_status spf_sweep_boundaries(spf_worker *worker, const spf_sweep_job *job);
 
 #endif
