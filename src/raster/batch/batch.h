@@ -81,7 +81,7 @@ spf_status spf_run_shapes(spf_band *band, spf_shape_task task, void *user);
 /* A band's shapes lie scattered in memory, and each is found in two steps. GCC drops a call that only
  * prefetches, so this must be inlined. */
 static inline __attribute__((always_inline)) void spf_fetch_ahead(const spf_band *band, size_t at) {
-    enum { AHEAD = 4 };
+    enum { AHEAD = 4, MOST_POINTS = 64, POINTS_A_LINE = 4 };
     if (at + 2 * (size_t)AHEAD >= band->count)
         return;
     const spf_shape *shapes = band->batch->shapes;
@@ -89,8 +89,8 @@ static inline __attribute__((always_inline)) void spf_fetch_ahead(const spf_band
     const spf_shape *sooner = &shapes[band->shapes[at + AHEAD].index];
     __builtin_prefetch(later);
     __builtin_prefetch(&later->rule);
-    __builtin_prefetch(sooner->points);
-    __builtin_prefetch(sooner->points + sooner->point_count / 2);
+    for (size_t i = 0; i < SPF_MIN(sooner->point_count, MOST_POINTS); i += POINTS_A_LINE)
+        __builtin_prefetch(sooner->points + i);
     __builtin_prefetch(&sooner->points[sooner->point_count - 1].y);
     __builtin_prefetch(sooner->polygon_ends);
     if (band->batch->styles)

@@ -37,10 +37,8 @@ static spf_status chunks_are_calm(spf_arena *scratch, spf_isa isa, const frame *
     for (size_t i = 0; i < chunks; i++) {
         spf_point low = framed(f, survey->chunks[i].min_x, survey->chunks[i].min_y);
         spf_point high = framed(f, survey->chunks[i].max_x, survey->chunks[i].max_y);
-        tree.levels[0].min_x[i] = (int32_t)low.x;
-        tree.levels[0].min_y[i] = (int32_t)low.y;
-        tree.levels[0].max_x[i] = (int32_t)high.x;
-        tree.levels[0].max_y[i] = (int32_t)high.y;
+        spf_set_box(&tree.levels[0], i,
+                    (spf_int_box){(int32_t)low.x, (int32_t)low.y, (int32_t)high.x, (int32_t)high.y});
     }
     const spf_box_tree_kernels *kernels = spf_box_tree_kernels_for(isa);
     kernels->build(&tree);

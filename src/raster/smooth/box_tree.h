@@ -12,11 +12,23 @@ typedef struct spf_int_box {
     int32_t min_x, min_y, max_x, max_y;
 } spf_int_box;
 
+typedef struct spf_box_group {
+    int32_t min_x[SPF_BOX_GROUP], min_y[SPF_BOX_GROUP], max_x[SPF_BOX_GROUP], max_y[SPF_BOX_GROUP];
+} spf_box_group;
+
 /* Box i of a level holds group i of the level below. Empty boxes fill the last group. */
 typedef struct spf_box_level {
-    int32_t *min_x, *min_y, *max_x, *max_y;
-    uint32_t count;
+    spf_box_group *groups;
+    uint32_t count; /* Of boxes. */
 } spf_box_level;
+
+static inline void spf_set_box(const spf_box_level *level, size_t at, spf_int_box box) {
+    spf_box_group *group = &level->groups[at / SPF_BOX_GROUP];
+    group->min_x[at % SPF_BOX_GROUP] = box.min_x;
+    group->min_y[at % SPF_BOX_GROUP] = box.min_y;
+    group->max_x[at % SPF_BOX_GROUP] = box.max_x;
+    group->max_y[at % SPF_BOX_GROUP] = box.max_y;
+}
 
 typedef struct spf_box_tree {
     spf_box_level levels[SPF_MOST_BOX_LEVELS];
@@ -34,12 +46,10 @@ static inline spf_status spf_box_tree_reserve(spf_arena *arena, size_t count, sp
     if (count > INT32_MAX)
         return SPF_ERROR_LIMIT;
     for (tree->top = 0;; tree->top++) {
-        size_t groups = (count + SPF_BOX_GROUP - 1) / SPF_BOX_GROUP, room = groups * SPF_BOX_GROUP;
-        int32_t *block = spf_arena_take(arena, room, sizeof(spf_int_box));
-        if (!block)
+        size_t groups = (count + SPF_BOX_GROUP - 1) / SPF_BOX_GROUP;
+        tree->levels[tree->top] = (spf_box_level){SPF_NEW(arena, spf_box_group, groups), (uint32_t)count};
+        if (!tree->levels[tree->top].groups)
             return SPF_ERROR_MEMORY;
-        tree->levels[tree->top] =
-            (spf_box_level){block, block + room, block + 2 * room, block + 3 * room, (uint32_t)count};
         if (count <= SPF_MOST_TOP_BOXES)
             return SPF_OK;
         count = groups;

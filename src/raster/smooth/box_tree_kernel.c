@@ -2,40 +2,29 @@
 
 enum { BATCH = 256, BATCH_ROOM = BATCH + 4 * GROUP };
 
-INLINE void store_boxes(const spf_box_level *level, uint32_t at, vmask present, vi min_x, vi min_y, vi max_x,
-                        vi max_y) {
-    vi_store(level->min_x + at, vi_select(present, min_x, vi_all(INT32_MAX)));
-    vi_store(level->min_y + at, vi_select(present, min_y, vi_all(INT32_MAX)));
-    vi_store(level->max_x + at, vi_select(present, max_x, vi_all(INT32_MIN)));
-    vi_store(level->max_y + at, vi_select(present, max_y, vi_all(INT32_MIN)));
+INLINE void store_boxes(const spf_box_level *level, size_t at, boxes b) {
+    spf_box_group *group = &level->groups[at / GROUP];
+    vi_store(group->min_x + at % GROUP, b.min_x);
+    vi_store(group->min_y + at % GROUP, b.min_y);
+    vi_store(group->max_x + at % GROUP, b.max_x);
+    vi_store(group->max_y + at % GROUP, b.max_y);
 }
 
 INLINE void fill_last_group(const spf_box_level *level) {
     for (uint32_t at = level->count / LANES * LANES; at < groups_of(level) * GROUP; at += LANES)
-        store_boxes(level, at, mask_first((int32_t)level->count - (int32_t)at), vi_load(level->min_x + at),
-                    vi_load(level->min_y + at), vi_load(level->max_x + at), vi_load(level->max_y + at));
-}
-
-INLINE vi least_in_group(const int32_t *values, int32_t flip) {
-    vi least = vi_load(values) ^ flip;
-#pragma GCC unroll 4
-    for (int i = LANES; i < GROUP; i += LANES)
-        least = vi_min(least, vi_load(values + i) ^ flip);
-    return least;
+        store_boxes(level, at,
+                    empty_unless(mask_first((int32_t)level->count - (int32_t)at), boxes_at(level, at)));
 }
 
 static void build_upper_levels(spf_box_tree *tree) {
     for (int height = 1; height <= tree->top; height++) {
         const spf_box_level below = tree->levels[height - 1], level = tree->levels[height];
-        for (size_t i = 0, at = 0; i < level.count; i++, at += GROUP) {
-            /* The greatest is the complement of the least complement. */
-            vquad least =
-                vi_least_of_each(least_in_group(below.min_x + at, 0), least_in_group(below.min_y + at, 0),
-                                 least_in_group(below.max_x + at, -1), least_in_group(below.max_y + at, -1));
-            level.min_x[i] = (int32_t)least[0];
-            level.min_y[i] = (int32_t)least[1];
-            level.max_x[i] = (int32_t)~least[2];
-            level.max_y[i] = (int32_t)~least[3];
+        for (size_t i = 0; i < level.count; i++) {
+            boxes all = boxes_in(&below.groups[i], 0);
+#pragma GCC unroll 4
+            for (size_t lane = LANES; lane < GROUP; lane += LANES)
+                all = boxes_round(all, boxes_in(&below.groups[i], lane));
+            spf_set_box(&level, i, box_round(all));
         }
         fill_last_group(&level);
     }
@@ -51,8 +40,9 @@ static void build_on_edges(spf_box_tree *tree, const spf_compact *compact) {
     const int32_t *x = compact->x, *y = compact->y, *weight = compact->weight;
     for (uint32_t at = 0; at < groups_of(&level) * GROUP; at += LANES) {
         vi xa = vi_load(x + at), xb = vi_load(x + at + 1), ya = vi_load(y + at), yb = vi_load(y + at + 1);
-        store_boxes(&level, at, vi_less(vi_all(0), vi_load(weight + at)), vi_min(xa, xb), vi_min(ya, yb),
-                    vi_max(xa, xb), vi_max(ya, yb));
+        store_boxes(&level, at,
+                    empty_unless(vi_less(vi_all(0), vi_load(weight + at)),
+                                 (boxes){vi_min(xa, xb), vi_min(ya, yb), vi_max(xa, xb), vi_max(ya, yb)}));
     }
     build_upper_levels(tree);
 }
@@ -80,7 +70,8 @@ static spf_status spell_out(joining *j, size_t hits) {
     for (size_t left = 0; hits; hits = left, left = 0) {
         for (size_t i = 0; i < hits; i++) {
             uint32_t box = j->boxes[i], group = j->groups[i], bits = j->bits[i];
-            *pair++ = (spf_pair){box, group * GROUP + (uint32_t)__builtin_ctz(bits)};
+            uint32_t other = group * GROUP + (uint32_t)__builtin_ctz(bits);
+            *pair++ = (spf_pair){SPF_MIN(box, other), SPF_MAX(box, other)};
             j->boxes[left] = box;
             j->groups[left] = group;
             j->bits[left] = bits &= bits - 1;
@@ -97,9 +88,13 @@ INLINE size_t add_hits(joining *j, size_t hits, const spf_box_level *level, uint
     boxes lanes = boxes_at(level, first);
     uint32_t start = group * GROUP, size = SPF_MIN(level->count - start, GROUP);
     uint32_t least = first + gap > start ? first + gap - start : 0;
-    vi bits = {0}, bit = vi_all(1 << least);
-    for (uint32_t i = least; i < size; i++, bit += bit)
-        bits = vi_add_where(meet(lanes, in_every_lane(box_at(level, start + i))), bits, bit);
+    const spf_box_group *others = &level->groups[group];
+    vi bits = {0};
+    static const int32_t bit[GROUP] = {0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
+                                       0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
+#pragma GCC unroll 4
+    for (size_t i = least; i < size; i++)
+        bits = vi_add_where(meet(lanes, in_every_lane(box_in(others, i))), bits, vi_all(bit[i]));
     /* Only bits from the lane's own position plus `gap` count. */
     static const int32_t from_bit[3 * GROUP + 2] = {
         -1,    -1,    -1,     -1,     -1,     -1,     -1,      -1,      -1,      -1,     -1,
@@ -129,23 +124,31 @@ static spf_status join_own_groups(joining *j, spf_box_level level, bool top, uin
     return spell_out(j, hits);
 }
 
-/* Only the boxes of one group that meet the other group's box are tried against its members. */
+/* Only the boxes of one group that meet the other group's box are tried against its members. A group that
+ * leaps from one ring to the next has a huge box, so the side with fewer such boxes is chosen. */
 static spf_status join_group_pairs(joining *j, spf_box_level level, spf_box_level above, spf_pairs groups,
                                    uint32_t gap) {
+    const unsigned neighbours_left_out = gap > 1 ? ~0u : 0;
     for (size_t next = 0; next < groups.count;) {
         uint32_t tried[BATCH_ROOM], against[BATCH_ROOM];
         size_t count = 0, hits = 0;
         for (; next < groups.count && count < BATCH; next++) {
             spf_pair pair = groups.items[next];
+            unsigned firsts = meeting(&level, pair.first, box_at(&above, pair.second));
+            unsigned seconds = meeting(&level, pair.second, box_at(&above, pair.first));
+            bool swap = __builtin_popcount(seconds) < __builtin_popcount(firsts);
+            uint32_t other = pair.second ^ ((pair.first ^ pair.second) & -(uint32_t)swap);
             for (int lane = 0; lane < GROUP; lane += LANES)
-                vi_store(against + count + lane, vi_all((int32_t)pair.second));
-            count += store_members(tried + count, pair.first,
-                                   meeting(&level, pair.first, box_at(&above, pair.second)));
+                vi_store(against + count + lane, vi_all((int32_t)other));
+            count += store_members(tried + count, pair.first ^ pair.second ^ other,
+                                   firsts ^ ((firsts ^ seconds) & -(unsigned)swap));
         }
         for (size_t i = 0; i < count; i++) {
             uint32_t box = tried[i], group = against[i];
-            unsigned bits =
-                meeting(&level, group, box_at(&level, box)) & (group * GROUP - box < gap ? ~1u : ~0u);
+            /* Boxes that follow each other are the last of one group and the first of the next. */
+            unsigned neighbour = (unsigned)(box + 1 == group * GROUP) | (unsigned)(box == (group + 1) * GROUP)
+                                                                            << (GROUP - 1);
+            unsigned bits = meeting(&level, group, box_at(&level, box)) & ~(neighbour & neighbours_left_out);
             j->boxes[hits] = box;
             j->groups[hits] = group;
             j->bits[hits] = bits;

@@ -11,17 +11,44 @@ INLINE uint32_t groups_of(const spf_box_level *level) {
     return (level->count + GROUP - 1) / GROUP;
 }
 
-INLINE spf_int_box box_at(const spf_box_level *level, uint32_t i) {
-    return (spf_int_box){level->min_x[i], level->min_y[i], level->max_x[i], level->max_y[i]};
+INLINE spf_int_box box_in(const spf_box_group *group, size_t i) {
+    return (spf_int_box){group->min_x[i], group->min_y[i], group->max_x[i], group->max_y[i]};
+}
+
+INLINE spf_int_box box_at(const spf_box_level *level, size_t at) {
+    return box_in(&level->groups[at / GROUP], at % GROUP);
 }
 
 typedef struct boxes {
     vi min_x, min_y, max_x, max_y;
 } boxes;
 
+INLINE boxes boxes_in(const spf_box_group *group, size_t i) {
+    return (boxes){vi_load(group->min_x + i), vi_load(group->min_y + i), vi_load(group->max_x + i),
+                   vi_load(group->max_y + i)};
+}
+
+/* `at` is a multiple of LANES. */
 INLINE boxes boxes_at(const spf_box_level *level, size_t at) {
-    return (boxes){vi_load(level->min_x + at), vi_load(level->min_y + at), vi_load(level->max_x + at),
-                   vi_load(level->max_y + at)};
+    return boxes_in(&level->groups[at / GROUP], LANES == GROUP ? 0 : at % GROUP);
+}
+
+/* The box round all lanes. */
+INLINE spf_int_box box_round(boxes all) {
+    /* The greatest is the complement of the least complement. */
+    vquad least = vi_least_of_each(all.min_x, all.min_y, ~all.max_x, ~all.max_y);
+    return (spf_int_box){(int32_t)least[0], (int32_t)least[1], (int32_t)~least[2], (int32_t)~least[3]};
+}
+
+INLINE boxes boxes_round(boxes a, boxes b) {
+    return (boxes){vi_min(a.min_x, b.min_x), vi_min(a.min_y, b.min_y), vi_max(a.max_x, b.max_x),
+                   vi_max(a.max_y, b.max_y)};
+}
+
+INLINE boxes empty_unless(vmask present, boxes b) {
+    const vi most = vi_all(INT32_MAX), least = vi_all(INT32_MIN);
+    return (boxes){vi_select(present, b.min_x, most), vi_select(present, b.min_y, most),
+                   vi_select(present, b.max_x, least), vi_select(present, b.max_y, least)};
 }
 
 INLINE boxes in_every_lane(spf_int_box box) {
@@ -39,7 +66,7 @@ INLINE unsigned meeting(const spf_box_level *level, uint32_t group, spf_int_box 
     unsigned bits = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < GROUP; i += LANES)
-        bits |= mask_bits(meet(boxes_at(level, (size_t)group * GROUP + i), in_every_lane(box))) << i;
+        bits |= mask_bits(meet(boxes_in(&level->groups[group], i), in_every_lane(box))) << i;
     return bits;
 }
 

@@ -3,7 +3,7 @@
 #include "base/simd_lanes.h"
 #include "raster/smooth/cells.h"
 
-enum { QUEUE = 256, QUEUE_ROOM = QUEUE + 2 * LANES, NARROW_COLUMNS = SPF_CELL_SPILL - 1, MARK = 128 };
+enum { QUEUE = 256, QUEUE_ROOM = QUEUE + 3 * LANES, NARROW_COLUMNS = SPF_CELL_SPILL - 1, MARK = 128 };
 
 /* The part of an edge within one row. Its height is signed by direction and weight. */
 typedef struct slices {
@@ -67,57 +67,125 @@ INLINE vf mean_distance(vf reach, vf width, vf half_over_width) {
     return within * within * half_over_width + (reach - within);
 }
 
-/* A slice within three pixels changes four cells, which is one 128-bit addition. */
-INLINE void add_slices(const spf_cells *into, const slices *queue, int32_t count, bool marked) {
-    const spf_cells c = *into;
-    const int32_t pixel = 1 << c.shift;
-    const float step = 1.0f / (float)pixel;
-    slices wide;
-    int32_t wide_count = 0;
-    _Alignas(64) vquad changes[QUEUE_ROOM];
-    _Alignas(64) uint32_t places[QUEUE_ROOM];
-    for (int32_t i = 0; i < count; i += LANES) {
-        vmask present = mask_first(count - i);
-        vi xa = vi_keep(present, vi_load(queue->xa + i)), xb = vi_keep(present, vi_load(queue->xb + i));
-        vi low = vi_max(vi_min(xa, xb), vi_all(0)), high = vi_max(vi_max(xa, xb), vi_all(0));
-        vi row = (vi_keep(present, vi_load(queue->row + i)) - c.top) * c.stride + c.lead;
-        vi height = vi_load(queue->height + i), column = (low >> c.shift) - c.left, start = low & (pixel - 1);
-        vmask is_wide = vi_less(vi_all(NARROW_COLUMNS * pixel), high - low + start);
-        unsigned wide_lanes = mask_bits(is_wide & vi_less(column, vi_all(c.window.width)));
-        if (wide_lanes)
-            wide_count = push(&wide, wide_count, wide_lanes, row, low, high, height);
-        height = vi_keep(present & mask_not(is_wide), height);
+/* A slice within three pixels changes four cells in a row. */
+typedef struct changes {
+    vi place, cell[SPF_CELL_SPILL];
+} changes;
 
-        vf width = vf_from_ints(high - low) * step, reach = 1 - vf_from_ints(start) * step;
-        vf half_over_width = 0.5f / vf_max(width, vf_all(step)), scale = vf_from_ints(height);
-        vf first = mean_distance(reach, width, half_over_width);
-        vf second = mean_distance(reach + 1, width, half_over_width), third = reach + 2 - width * 0.5f;
-        vi area0 = vi_round(scale * first), area1 = vi_round(scale * (second - first));
-        vi area2 = vi_round(scale * (third - second));
-        vi_store_quads(changes + i, area0, area1 - area0, area2 - area1, height - area2);
-        vi_store(places + i, vi_keep(present, row + vi_min(vi_max(column, vi_all(-SPF_CELL_SPILL)),
-                                                           vi_all(c.window.width))));
-    }
+/* Moves the wide slices to `wide`, and leaves their lanes without change. */
+INLINE changes changes_of(const spf_cells *c, const slices *queue, int32_t at, int32_t count, slices *wide,
+                          int32_t *wide_count) {
+    const int32_t pixel = 1 << c->shift;
+    const float step = 1.0f / (float)pixel;
+    vmask present = mask_first(count - at);
+    vi xa = vi_keep(present, vi_load(queue->xa + at)), xb = vi_keep(present, vi_load(queue->xb + at));
+    vi low = vi_max(vi_min(xa, xb), vi_all(0)), high = vi_max(vi_max(xa, xb), vi_all(0));
+    vi row = (vi_keep(present, vi_load(queue->row + at)) - c->top) * c->stride + c->lead;
+    vi height = vi_load(queue->height + at), column = (low >> c->shift) - c->left, start = low & (pixel - 1);
+    vmask is_wide = vi_less(vi_all(NARROW_COLUMNS * pixel), high - low + start);
+    unsigned wide_lanes = mask_bits(is_wide & vi_less(column, vi_all(c->window.width)));
+    if (wide_lanes)
+        *wide_count = push(wide, *wide_count, wide_lanes, row, low, high, height);
+    height = vi_keep(present & mask_not(is_wide), height);
+
+    vf width = vf_from_ints(high - low) * step, reach = 1 - vf_from_ints(start) * step;
+    vf half_over_width = 0.5f / vf_max(width, vf_all(step)), scale = vf_from_ints(height);
+    vf first = mean_distance(reach, width, half_over_width);
+    vf second = mean_distance(reach + 1, width, half_over_width), third = reach + 2 - width * 0.5f;
+    vi area0 = vi_round(scale * first), area1 = vi_round(scale * (second - first));
+    vi area2 = vi_round(scale * (third - second));
+    column = vi_min(vi_max(column, vi_all(-SPF_CELL_SPILL)), vi_all(c->window.width));
+    return (changes){vi_keep(present, row + column), {area0, area1 - area0, area2 - area1, height - area2}};
+}
+
+/* Changes with each slice's four side by side, so that adding them is one 128-bit addition. */
+typedef struct quads {
+    _Alignas(64) vquad changes[QUEUE_ROOM];
+    uint32_t places[QUEUE_ROOM];
+} quads;
+
+INLINE void store_quads(quads *to, int32_t at, changes from) {
+    vi_store_quads(to->changes + at, from.cell[0], from.cell[1], from.cell[2], from.cell[3]);
+    vi_store(to->places + at, from.place);
+}
+
+INLINE void add_quads(const spf_cells *c, const quads *from, int32_t count, bool marked) {
     for (int32_t i = 0; i < count; i += LANES) {
 #pragma GCC unroll 16
         for (int lane = 0; lane < LANES; lane++) {
-            uint32_t at = places[i + lane];
+            uint32_t at = from->places[i + lane];
             vquad sum;
-            memcpy(&sum, c.cells + at, sizeof sum);
-            sum += changes[i + quad_of_lane(lane)];
-            memcpy(c.cells + at, &sum, sizeof sum);
+            memcpy(&sum, c->cells + at, sizeof sum);
+            sum += from->changes[i + quad_of_lane(lane)];
+            memcpy(c->cells + at, &sum, sizeof sum);
             if (marked)
-                mark(c.marks, at, at + NARROW_COLUMNS);
+                mark(c->marks, at, at + NARROW_COLUMNS);
         }
     }
-    add_wide_slices(into, &wide, wide_count, marked);
+}
+
+/* Where many edges in a row fall in one pixel, each addition would wait for the last. Such runs are summed
+ * first: a run's sum is the running total at the next run's start, less that at its own. */
+INLINE int32_t sum_runs(quads *out, const spf_cells *cells, const slices *queue, int32_t count, slices *wide,
+                        int32_t *wide_count) {
+    const spf_cells c = *cells;
+    int32_t places[QUEUE_ROOM], totals[SPF_CELL_SPILL][QUEUE_ROOM], runs = 0;
+    vi last_place = vi_all(-1);
+    vu carries[SPF_CELL_SPILL] = {{0}};
+    for (int32_t at = 0; at < count; at += LANES) {
+        changes next = changes_of(&c, queue, at, count, wide, wide_count);
+        unsigned starts = mask_bits(mask_not(vi_equal(next.place, vi_shift_in(last_place, next.place))));
+        vpacking packing = packing_of(starts);
+        vi_store_packed(places + runs, next.place, packing);
+#pragma GCC unroll 4
+        for (int i = 0; i < SPF_CELL_SPILL; i++) {
+            vu total = vu_running_sum((vu)next.cell[i]) + carries[i];
+            vi_store_packed(totals[i] + runs, (vi)(total - (vu)next.cell[i]), packing);
+            carries[i] = (vu)vi_last_everywhere((vi)total);
+        }
+        runs += count_bits(starts);
+        last_place = next.place;
+    }
+    vi_store(places + runs, vi_all(0));
+    for (int i = 0; i < SPF_CELL_SPILL; i++)
+        vi_store(totals[i] + runs, (vi)carries[i]);
+    for (int32_t at = 0; at < runs; at += LANES) {
+        changes sums = {vi_load(places + at)};
+#pragma GCC unroll 4
+        for (int i = 0; i < SPF_CELL_SPILL; i++)
+            sums.cell[i] = (vi)((vu)vi_load(totals[i] + at + 1) - (vu)vi_load(totals[i] + at));
+        store_quads(out, at, sums);
+    }
+    return runs;
+}
+
+/* Judged from the first slices. */
+INLINE bool is_crowded(const spf_cells *c, const slices *queue, int32_t count) {
+    if (LANES < 8 || count < QUEUE)
+        return false;
+    vi moved = (vi_load(queue->row) ^ vi_load(queue->row + 1)) |
+               (vi_load(queue->xa) ^ vi_load(queue->xa + 1)) >> c->shift;
+    return count_bits(mask_bits(vi_equal(moved, vi_all(0)))) >= LANES * 3 / 8;
 }
 
 static void drain(const spf_cells *cells, const slices *queue, int32_t count) {
-    if (cells->marks)
-        add_slices(cells, queue, count, true);
-    else
-        add_slices(cells, queue, count, false);
+    const spf_cells c = *cells;
+    slices wide;
+    quads narrow;
+    int32_t wide_count = 0;
+    if (is_crowded(&c, queue, count)) {
+        count = sum_runs(&narrow, cells, queue, count, &wide, &wide_count);
+    } else {
+        for (int32_t at = 0; at < count; at += LANES)
+            store_quads(&narrow, at, changes_of(&c, queue, at, count, &wide, &wide_count));
+    }
+    if (c.marks) {
+        add_quads(&c, &narrow, count, true);
+        add_wide_slices(cells, &wide, wide_count, true);
+    } else {
+        add_quads(&c, &narrow, count, false);
+        add_wide_slices(cells, &wide, wide_count, false);
+    }
 }
 
 /* Edges from top to bottom, with `y` the height that slicing has reached. */

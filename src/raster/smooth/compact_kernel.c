@@ -5,6 +5,8 @@
 /* Added to a double under 2^31, this leaves the nearest whole number in its low 32 bits. */
 #define ROUNDER 0x1.8p52
 
+enum { POINTS_AHEAD = 128 };
+
 /* A vector of whole points. */
 #if LANES > 4
 typedef vd vpoints;
@@ -101,6 +103,8 @@ INLINE size_t snap_ring(scaling by, const spf_point *points, size_t count, int32
             parts[part] =
                 ((by.transform ? transformed(by.transform, some) : some) - by.corner) * by.scale + ROUNDER;
         }
+        for (size_t line = 0; line < LANES && at + POINTS_AHEAD < count; line += 4)
+            __builtin_prefetch(points + at + POINTS_AHEAD - LANES + line);
         vi next_x, next_y;
         unzip(parts, &next_x, &next_y);
         vi moved = (next_x ^ vi_shift_in(last_x, next_x)) | (next_y ^ vi_shift_in(last_y, next_y));

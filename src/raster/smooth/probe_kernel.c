@@ -31,7 +31,7 @@ INLINE descent descend(const spf_prober *prober, spf_int_box box, bool with_wind
         for (size_t i = 0; i < count; i++) {
             for (size_t at = (size_t)groups[i] * GROUP, end = at + GROUP; with_winding && at < end;
                  at += LANES)
-                winding = vi_add_where(vi_less(vi_load(level.max_x + at), vi_all(box.min_x)), winding,
+                winding = vi_add_where(vi_less(boxes_at(&level, at).max_x, vi_all(box.min_x)), winding,
                                        winding_of_boxes(&prober->entries[height], at, box.min_y));
             found += store_members(below + found, groups[i], meeting(&level, groups[i], box));
         }

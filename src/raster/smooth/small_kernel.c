@@ -52,18 +52,12 @@ INLINE vi coarse(const int32_t *steps, int dropped_bits) {
 }
 
 INLINE spf_int_box box_of_ring(const spf_compact *compact, size_t first, size_t last, int dropped) {
-    const vi none = vi_all(INT32_MAX);
-    vi min_x = none, min_y = none, not_max_x = none, not_max_y = none;
+    boxes all = in_every_lane((spf_int_box){INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN});
     for (size_t at = first; at < last; at += LANES) {
-        vmask present = mask_first((int32_t)(last - at));
         vi x = coarse(compact->x + at, dropped), y = coarse(compact->y + at, dropped);
-        min_x = vi_min(min_x, vi_select(present, x, none));
-        min_y = vi_min(min_y, vi_select(present, y, none));
-        not_max_x = vi_min(not_max_x, vi_select(present, ~x, none));
-        not_max_y = vi_min(not_max_y, vi_select(present, ~y, none));
+        all = boxes_round(all, empty_unless(mask_first((int32_t)(last - at)), (boxes){x, y, x, y}));
     }
-    vquad least = vi_least_of_each(min_x, min_y, not_max_x, not_max_y);
-    return (spf_int_box){(int32_t)least[0], (int32_t)least[1], (int32_t)~least[2], (int32_t)~least[3]};
+    return box_round(all);
 }
 
 INLINE void list_rings(const spf_compact *compact, small_shape *shape) {

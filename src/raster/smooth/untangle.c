@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "raster/smooth/probe.h"
 
+#include <string.h>
+
 /* What the sweep would spend, in units of trying one group of edges or one near edge. */
 enum { WORTH_OF_A_SHAPE = 2048, WORTH_OF_A_SLOT = 2, WORTH_OF_AN_EDGE = 32, WORTH_OF_A_CROSSING = 12 };
 
@@ -214,8 +216,9 @@ static spf_status weigh_quiet_edges(untangling *u, size_t first, size_t end) {
     SPF_TRY(look_round(u, &w));
     int32_t direction = spf_edge_direction(u->compact, edge);
     int32_t weight = direction * weight_between(u, w.left_winding, w.left_winding + direction);
-    for (; edge < end && weight != 1; edge++)
-        u->compact->weight[edge] = weight;
+    /* 0 and -1 are the same in every byte. */
+    if (weight != 1)
+        memset(u->compact->weight + edge, weight, (end - edge) * sizeof weight);
     return SPF_OK;
 }
 
