@@ -3,6 +3,11 @@
 
 #include <stdlib.h>
 
+/* A few bytes may rightly describe a huge image. Its allocation then fails, as on a small machine. */
+const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1:max_allocation_size_mb=64";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     io_input input;
     io_error error;
