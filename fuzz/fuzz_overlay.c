@@ -54,9 +54,9 @@ static void check_operations(spf_context *context, const spf_shape *shapes, doub
         areas[operation] = region->area;
         spf_region_destroy(region);
     }
-    spf_relation relation;
-    spf_classification first;
-    spf_layers *layers;
+    spf_relation relation = {0};
+    spf_classification first = {0};
+    spf_layers *layers = NULL;
     require(!spf_relate(context, shapes, 1, shapes + 1, SHAPES - 1, &relation) &&
                 !spf_classify(context, shapes, &first) &&
                 !spf_overlay_layers(context, shapes, SHAPES, NULL, &layers),

@@ -127,9 +127,9 @@ static void spell_members(io_bytes *text, const spf_face *face) {
 static void layer(const cli_arguments *arguments, const cli_operands *in, destination *out) {
     int coloring = cli_choice(arguments, "color-by", BY_PARITY);
     spf_layers *layers;
-    cli_check_overlay(
+    cli_check_operands(
         spf_overlay_layers(arguments->context, in->shapes.items, in->shapes.count, &with_progress, &layers),
-        in, 0);
+        in);
     size_t deepest = 0;
     for (size_t i = 0; i < layers->face_count; i++)
         deepest = layers->faces[i].depth > deepest ? layers->faces[i].depth : deepest;

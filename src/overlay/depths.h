@@ -1,7 +1,8 @@
 /* Applies each polygon's rule, and adds up how many shapes cover each gap in the front.
  *
  * A strand knows the winding number of its own polygon only, so the cost does not grow with the number of
- * shapes that overlap. */
+ * shapes that overlap. Only where a polygon that is already in the front opens a new lobe or hole is
+ * there a search, through the strands between there and its nearest own. */
 #ifndef SPF_OVERLAY_DEPTHS_H
 #define SPF_OVERLAY_DEPTHS_H
 

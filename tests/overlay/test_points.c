@@ -119,9 +119,12 @@ TEST(a_query_at_a_centre_agrees_with_the_mask) {
         scene made = rounded_scene(&random, round % 4);
         double *reference =
             reference_pixels(made.shapes, 1, SPF_PIXELS_CENTER, (spf_window){.width = SIDE, .height = SIDE});
+        uint8_t mask[SIDE * SIDE] = {0};
+        assert_ok(spf_burn(context, (spf_image){mask, SIDE, SIDE, SPF_UINT8}, made.shapes, 1, NULL));
         int64_t *found = locate_all(&made, centres, COUNT_OF(centres), false);
         for (int i = 0; i < SIDE * SIDE; i++) {
             assert_int_equal(found[i] == 0, reference[i]);
+            assert_int_equal(found[i] == 0, mask[i]);
             assert_int_equal(test_point(context, made.shapes, centres[i]).held, reference[i]);
         }
         free(found);

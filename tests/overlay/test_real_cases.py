@@ -45,7 +45,7 @@ def counties(shared):
 
 
 def test_repair_makes_every_county_valid(cli, counties, tmp_path):
-    cli("overlay", "repair", counties, "-o", "out.geojson", "--antimeridian", "straight")
+    cli("overlay", "repair", counties, "-o", "out.geojson")
     before, after = read_features(counties), read_features(tmp_path / "out.geojson")
     assert sum(not shape(feature["geometry"]).is_valid for feature in before) == 39
     for old, new in zip(before, after, strict=True):
@@ -55,14 +55,13 @@ def test_repair_makes_every_county_valid(cli, counties, tmp_path):
 
 
 def test_the_union_of_the_counties_has_no_sliver(cli, counties):
-    union = shapely.from_wkt(cli("overlay", "union", counties, "--antimeridian", "straight").stdout)
+    union = shapely.from_wkt(cli("overlay", "union", counties).stdout)
     assert_valid(union, "the union")
     features = read_features(counties)
     assert union.area == pytest.approx(
         shapely.union_all([region_by_geos(f) for f in features]).area, abs=1e-9
     )
-    rings = shapely.get_rings(shapely.get_parts(union))
-    assert shapely.area(shapely.polygons(rings)).min() > 1e-9
+    assert not shapely.get_num_interior_rings(shapely.get_parts(union)).any()
 
 
 def test_locate_agrees_with_geos(cli, shared, tmp_path):
