@@ -12,7 +12,8 @@ enum {
     /* With no more pairs of meeting chunks than this for each, crossings are linear in the vertices. */
     CALM_PAIRS_A_CHUNK = 8,
     /* Edges are counted in this many evenly spread rounds, and a count that falls behind is given up. */
-    ROUNDS = 256
+    ROUNDS = 256,
+    LEAST_IN_A_ROUND = SPF_MAX_CROSSINGS / ROUNDS / 2
 };
 
 typedef struct frame {
@@ -93,18 +94,22 @@ static spf_status drop_copies(spf_arena *scratch, const spf_compact *compact) {
     return SPF_OK;
 }
 
-static bool has_too_many_crossings(spf_isa isa, const spf_prober *prober) {
-    const spf_compact *compact = prober->compact;
+static uint64_t count_in_round(spf_isa isa, const spf_prober *prober, size_t round) {
     uint64_t crossings = 0;
-    for (size_t round = 0; round < ROUNDS && crossings <= SPF_MAX_CROSSINGS &&
-                           crossings >= round * (SPF_MAX_CROSSINGS / ROUNDS / 2);
-         round++)
-        for (size_t block = 0; block < compact->slots; block += ROUNDS) {
-            /* Each block starts somewhere else, so that no round keeps step with a repeating pattern. */
-            size_t edge = block + (round + block / ROUNDS * 97) % ROUNDS;
-            if (edge < compact->slots && compact->weight[edge])
-                crossings += spf_probe_kernels_for(isa)->count_crossers(prober, (uint32_t)edge);
-        }
+    for (size_t block = 0; block < prober->compact->slots; block += ROUNDS) {
+        /* Each block starts somewhere else, so that no round keeps step with a repeating pattern. */
+        size_t edge = block + (round + block / ROUNDS * 97) % ROUNDS;
+        if (edge < prober->compact->slots && prober->compact->weight[edge])
+            crossings += spf_probe_kernels_for(isa)->count_crossers(prober, (uint32_t)edge);
+    }
+    return crossings;
+}
+
+static bool has_too_many_crossings(spf_isa isa, const spf_prober *prober) {
+    uint64_t crossings = 0;
+    for (size_t round = 0;
+         round < ROUNDS && crossings <= SPF_MAX_CROSSINGS && crossings >= round * LEAST_IN_A_ROUND; round++)
+        crossings += count_in_round(isa, prober, round);
     return crossings > SPF_MAX_CROSSINGS;
 }
 
@@ -119,10 +124,14 @@ static spf_status judge(spf_arena *scratch, spf_isa isa, const spf_shape *shape,
     spf_box_tree tree;
     spf_prober prober;
     SPF_TRY(lay_out(scratch, shape, &f, &compact));
-    SPF_TRY(drop_copies(scratch, &compact));
+
     SPF_TRY(spf_box_tree_reserve(scratch, compact.slots - 1, &tree));
     spf_box_tree_kernels_for(isa)->build_on_edges(&tree, &compact);
     SPF_TRY(spf_prober_create(scratch, &compact, &tree, &prober));
+    /* One round rules out most shapes, before the cost of looking for copies. */
+    if (count_in_round(isa, &prober, 0) < LEAST_IN_A_ROUND)
+        return SPF_OK;
+    SPF_TRY(drop_copies(scratch, &compact));
     *dense = has_too_many_crossings(isa, &prober);
     return SPF_OK;
 }

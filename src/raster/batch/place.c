@@ -66,14 +66,15 @@ static spf_status place_portion(void *user, size_t index, int thread) {
     const spf_batch *batch = job->batch;
     portion *part = &job->portions.items[index];
     spf_worker *worker = &batch->context->workers[thread];
-    spf_surveyor surveyor = {batch->context->isa, batch->ask_density, &worker->scratch, &worker->results};
+    spf_surveyor surveyor = {batch->context->isa, batch->ask_density, &worker->scratch, &worker->results,
+                             job->portions.count == 1 ? batch->context : NULL};
     spf_placed *first = job->placed + part->start, *next = first;
     for (size_t i = part->start; i < part->end; i++) {
         spf_box box;
         next->index = i;
         spf_status status = spf_survey_shape(&surveyor, &batch->shapes[i], &box, &next->survey);
         if (status != SPF_OK) {
-            part->failed_shape = i;
+            part->failed_shape = status == SPF_STOPPED ? SPF_NO_SHAPE : i;
             return status;
         }
         if (spf_placed_is_dense(next))
@@ -109,7 +110,9 @@ spf_status spf_place_batch(const spf_batch *batch, spf_placement *placement) {
     if (!job.placed)
         return SPF_ERROR_MEMORY;
     SPF_TRY(divide_into_portions(&job));
-    spf_status status = spf_parallel_for(context, job.portions.count, place_portion, &job);
+    spf_status status = job.portions.count == 1
+                            ? place_portion(&job, 0, 0)
+                            : spf_parallel_for(context, job.portions.count, place_portion, &job);
     *placement = (spf_placement){job.placed, 0, false};
     for (size_t i = 0; i < job.portions.count; i++) {
         const portion *part = &job.portions.items[i];

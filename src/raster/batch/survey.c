@@ -3,16 +3,38 @@
 #include "raster/batch/box_kernels.h"
 #include "raster/batch/density.h"
 
-#include <math.h>
+enum { CHUNKS_A_TASK = 512 };
 
-static spf_status measure_chunks(const spf_box_kernels *kernels, const spf_shape *shape, spf_survey *survey) {
-    survey->box = (spf_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t chunk = 0, start = 0; start < shape->point_count; chunk++, start += SPF_CHUNK_POINTS) {
-        size_t count = SPF_MIN(shape->point_count - start, SPF_CHUNK_POINTS);
-        if (!kernels->measure(shape->points + start, count, &survey->chunks[chunk]))
+typedef struct measuring {
+    const spf_box_kernels *kernels;
+    const spf_shape *shape;
+    spf_survey *survey;
+} measuring;
+
+static spf_status measure_some_chunks(void *user, size_t task, int thread) {
+    (void)thread;
+    const measuring *job = user;
+    size_t end = SPF_MIN((task + 1) * CHUNKS_A_TASK, spf_chunk_count(job->shape));
+    for (size_t chunk = task * CHUNKS_A_TASK; chunk < end; chunk++) {
+
+        size_t start = chunk * SPF_CHUNK_POINTS,
+               count = SPF_MIN(job->shape->point_count - start, SPF_CHUNK_POINTS);
+        if (!job->kernels->measure(job->shape->points + start, count, &job->survey->chunks[chunk]))
             return SPF_ERROR_NOT_FINITE;
-        survey->box = spf_box_union(survey->box, survey->chunks[chunk]);
     }
+    return SPF_OK;
+}
+
+static spf_status measure_chunks(const spf_surveyor *surveyor, const spf_shape *shape, spf_survey *survey) {
+    measuring job = {spf_box_kernels_for(surveyor->isa), shape, survey};
+    size_t chunks = spf_chunk_count(shape), tasks = (chunks + CHUNKS_A_TASK - 1) / CHUNKS_A_TASK;
+    if (surveyor->idle_context)
+        SPF_TRY(spf_parallel_for(surveyor->idle_context, tasks, measure_some_chunks, &job));
+    for (size_t task = 0; !surveyor->idle_context && task < tasks; task++)
+        SPF_TRY(measure_some_chunks(&job, task, 0));
+    survey->box = survey->chunks[0];
+    for (size_t chunk = 1; chunk < chunks; chunk++)
+        survey->box = spf_box_union(survey->box, survey->chunks[chunk]);
     return SPF_OK;
 }
 
@@ -49,7 +71,7 @@ spf_status spf_survey_shape(const spf_surveyor *surveyor, const spf_shape *shape
         spf_arena_take(surveyor->results, 1, sizeof *made + spf_chunk_count(shape) * sizeof(spf_box));
     if (!made)
         return SPF_ERROR_MEMORY;
-    SPF_TRY(measure_chunks(kernels, shape, made));
+    SPF_TRY(measure_chunks(surveyor, shape, made));
     add_leaving_edges(shape, made);
     made->dense = false;
     if (surveyor->ask_density == SPF_ASK_ALL ||

@@ -25,6 +25,7 @@ typedef struct spf_surveyor {
     spf_isa isa;
     spf_density_asked ask_density;
     spf_arena *scratch, *results;
+    spf_context *idle_context; /* Optional: its threads may help with a huge shape. */
 } spf_surveyor;
 
 /* Checks a shape and finds its box. `survey` is NULL unless the shape is large. */

@@ -1,0 +1,105 @@
+#include "raster/batch/plan.h"
+
+#include <math.h>
+
+enum {
+    CACHED_PIXELS = 1 << 18, /* A band of this size stays in the second-level cache. */
+    /* A small shape is worked out again in each band that it reaches, so bands are this many shapes tall. */
+    SHAPES_TALL = 8,
+    MOST_BANDS_A_THREAD = 6,
+    /* In pixels, the work of a vertex, and the least that is worth waking a thread for. */
+    VERTEX_WORK = 64,
+    SHARED_WORK = 1 << 18,
+    SAMPLED_SHAPES = 2048
+};
+
+typedef struct workload {
+    double total;
+    double shape_height; /* Of a usual small shape. A large one costs each band only its part. */
+    double any_height;   /* The same of all shapes. */
+} workload;
+
+static size_t sampling_step(const spf_placement *placement) {
+    return placement->count / SAMPLED_SHAPES + 1;
+}
+
+static double points_of(const spf_batch *batch, const spf_placed *placed) {
+    return (double)batch->shapes[placed->index].point_count;
+}
+
+static double work_of(const spf_batch *batch, const spf_placed *placed, spf_window part) {
+    return (double)part.width * part.height + VERTEX_WORK * points_of(batch, placed);
+}
+
+static workload estimate(const spf_batch *batch, const spf_placement *placement) {
+    double work = 0, points = 0, small_rows = 0, all_rows = 0;
+    for (size_t i = 0, step = sampling_step(placement); i < placement->count; i += step) {
+        const spf_placed *placed = &placement->shapes[i];
+        spf_window part = spf_placed_within(placed, batch->window);
+        work += work_of(batch, placed, part);
+        points += points_of(batch, placed);
+        all_rows += points_of(batch, placed) * part.height;
+        small_rows += placed->survey ? 0 : points_of(batch, placed) * part.height;
+    }
+    return (workload){work * (double)sampling_step(placement), small_rows / points, all_rows / points};
+}
+
+/* The work in each row, scaled to a total of 1. */
+static double *work_by_row(const spf_batch *batch, const spf_placement *placement, double total) {
+    spf_window window = batch->window;
+    double *rows = SPF_NEW_ZEROED(&batch->context->arena, double, (size_t)window.height + 1);
+    for (size_t i = 0, step = sampling_step(placement); rows && i < placement->count; i += step) {
+        spf_window part = spf_placed_within(&placement->shapes[i], window);
+        double in_a_row = work_of(batch, &placement->shapes[i], part) * (double)step / (total * part.height);
+        rows[part.y - window.y] += in_a_row;
+        rows[part.y - window.y + part.height] -= in_a_row;
+    }
+    for (int32_t row = 1; rows && row < window.height; row++)
+        rows[row] += rows[row - 1];
+    return rows;
+}
+
+/* `work` is NULL for bands of equal height. */
+static void cut(spf_band_plan *plan, int32_t height, const double *work, double bands, int32_t most_rows) {
+    double done = 0, next_cut = 1;
+    plan->count = 1;
+    for (int32_t row = 0, first = 0; row < height; row++) {
+        bool has_its_share = done >= next_cut && next_cut < bands;
+        if (has_its_share || row - first == most_rows) {
+            plan->count++;
+            first = row;
+            next_cut = floor(done) + 1;
+        }
+        plan->band_of_row[row] = (uint32_t)plan->count - 1;
+        done += bands * (work ? work[row] : 1.0 / height);
+    }
+}
+
+spf_status spf_plan_bands(const spf_batch *batch, const spf_placement *placement, spf_band_plan *plan) {
+    spf_window window = batch->window;
+    double threads = batch->context->threads;
+    *plan = (spf_band_plan){1, NULL};
+    if (threads == 1 && (int64_t)window.width * window.height <= 2 * (int64_t)CACHED_PIXELS)
+        return SPF_OK;
+    workload load = estimate(batch, placement);
+    int32_t most_rows = SPF_MAX(SPF_MOST_BAND_PIXELS / window.width, 1);
+    if (load.total <= SHARED_WORK)
+        threads = 1;
+    double rows = SPF_MAX((double)CACHED_PIXELS / window.width, SHAPES_TALL * load.any_height);
+    double bands = ceil(window.height / SPF_MIN(rows, most_rows));
+    const double *work = NULL;
+    if (threads > 1 && bands < threads * MOST_BANDS_A_THREAD) {
+        double tall_enough = floor(window.height / (SHAPES_TALL * load.shape_height + 1) / threads);
+        bands = threads * SPF_MAX(SPF_MIN(tall_enough, MOST_BANDS_A_THREAD), ceil(bands / threads));
+        work = work_by_row(batch, placement, load.total);
+        if (!work)
+            return SPF_ERROR_MEMORY;
+    }
+    if (bands == 1)
+        return SPF_OK;
+    plan->band_of_row = SPF_NEW(&batch->context->arena, uint32_t, (size_t)window.height);
+    if (!plan->band_of_row)
+        return SPF_ERROR_MEMORY;
+    cut(plan, window.height, work, bands, most_rows);
+    return SPF_OK;
+}
