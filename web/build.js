@@ -1,6 +1,6 @@
 // Builds the WebAssembly modules, the package in dist/, and the two pages in build/web/.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 import { buildSync, transformSync } from "esbuild";
@@ -45,6 +45,7 @@ function withScript(html, script) {
 function buildPackage() {
   rmSync("dist", { recursive: true, force: true });
   mkdirSync("dist");
+  copyFileSync("../LICENSE", "dist/LICENSE");
   writeFileSync("dist/spanfill.js", bundle("src/spanfill.ts", false));
   const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
   const declarations = { noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: "dist" };

@@ -24,9 +24,11 @@ export function onClick(id: string, action: () => void): void {
   byId(id).addEventListener("click", action);
 }
 
+export const withCommas = new Intl.NumberFormat("en").format;
+
 /** "1 span", "1,024 spans". */
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  return `${withCommas(count)} ${count === 1 ? one : many}`;
 }
 
 export function clamp(value: number, least: number, most: number): number {

@@ -10,6 +10,7 @@ import {
   type Raster,
   type Rule,
   type Transform,
+  wrapAntimeridian,
 } from "../src/spanfill.js";
 import { counted, formatColor } from "./dom.js";
 import { readGeoJson } from "./geojson.js";
@@ -19,11 +20,18 @@ export interface Drawing {
   yDown: boolean;
   size: string;
   note: string;
-  draw(raster: Raster, transform: Transform, rule: Rule): void;
+  /** Without `seamless`, it does the same job as the canvas, shape by shape. */
+  draw(raster: Raster, transform: Transform, rule: Rule, seamless: boolean): void;
   /** Only for timing. The canvas has the transform already. */
   drawOnCanvas(canvas: OffscreenCanvasRenderingContext2D, rule: Rule): void;
   free(): void;
 }
+
+/** How to take an edge that spans over 180 degrees of longitude. */
+export type Antimeridian = "wrap" | "straight";
+
+/** The text has such edges, and nobody has said how to take them. */
+export class AmbiguousEdges extends Error {}
 
 const COLORS: Color[] = [
   [108, 134, 240],
@@ -72,13 +80,15 @@ function boxOf(rings: Point[][]): Box {
   return [left, top, right, bottom];
 }
 
-/** Whether an edge in longitude and latitude might have been meant to go the short way round. */
-function spansHalfTheWorld(ring: Point[]): boolean {
-  if (ring.every(([x]) => Math.abs(x) === 180)) return false;
-  return ring.some(([x, y], i) => {
-    const [lastX, lastY] = ring.at(i - 1)!;
-    return Math.abs(x - lastX) > 180 && !(Math.abs(y) === 90 && y === lastY);
-  });
+function settleAntimeridian(features: Point[][][][], choice: Antimeridian | undefined): Point[][][][] {
+  const inDegrees = boxOf(features.flat(2)).every((value, i) => Math.abs(value) <= (i % 2 ? 91 : 181));
+  if (!inDegrees || choice === "straight") return features;
+  const wrapped = wrapAntimeridian(features.map((polygons) => ({ polygons })));
+  if (wrapped.size && !choice)
+    throw new AmbiguousEdges(
+      `in ${counted(wrapped.size, "feature")}, an edge spans over 180° of longitude, and may mean either way round.`,
+    );
+  return features.map((polygons, i) => wrapped.get(i) ?? polygons);
 }
 
 function canvasPath(rings: Point[][]): Path2D {
@@ -87,8 +97,9 @@ function canvasPath(rings: Point[][]): Path2D {
   return path;
 }
 
-function mapDrawing(text: string): Drawing {
-  const { features, skipped, yDown } = readGeoJson(text);
+function mapDrawing(text: string, antimeridian: Antimeridian | undefined): Drawing {
+  const { features: written, skipped, yDown } = readGeoJson(text);
+  const features = yDown ? written : settleAntimeridian(written, antimeridian);
   const rings = features.flat(2);
   const box = boxOf(rings);
   checkBox(box);
@@ -99,21 +110,15 @@ function mapDrawing(text: string): Drawing {
     style: formatColor(color),
   }));
 
-  const inDegrees = !yDown && box.every((value, i) => Math.abs(value) <= (i % 2 ? 90 : 180));
-  const wide = inDegrees ? rings.filter(spansHalfTheWorld).length : 0;
-  const notes = [
-    skipped ? `Skipped, for having no area: ${counted(skipped, "point or line", "points or lines")}.` : "",
-    wide
-      ? `Edges that span over 180° of longitude are drawn straight, as written, in ${counted(wide, "ring")}.`
-      : "",
-  ];
   const vertices = rings.reduce((sum, ring) => sum + ring.length, 0);
   return {
     box,
     yDown,
     size: `${counted(features.length, "feature")}, ${counted(vertices, "vertex", "vertices")}`,
-    note: notes.join(" ").trim(),
-    draw: (raster, transform) => draw(raster, batch, { transform, seamless: true }),
+    note: skipped
+      ? `Skipped, for having no area: ${counted(skipped, "point or line", "points or lines")}.`
+      : "",
+    draw: (raster, transform, _rule, seamless) => draw(raster, batch, { transform, seamless }),
     drawOnCanvas(canvas) {
       for (const { path, style } of forCanvas) {
         canvas.fillStyle = style;
@@ -125,11 +130,11 @@ function mapDrawing(text: string): Drawing {
 }
 
 /** Throws an error that says what is wrong with the text, and where. */
-export function readDrawing(text: string): Drawing {
+export function readDrawing(text: string, antimeridian?: Antimeridian): Drawing {
   const content = text.replace(/^\uFEFF/, "");
   const first = content.trimStart().charAt(0);
   if (!first) throw new Error("it is empty");
-  if ("{[\x1e".includes(first)) return mapDrawing(content);
+  if ("{[\x1e".includes(first)) return mapDrawing(content, antimeridian);
   if ("Mm".includes(first)) return pathDrawing(content);
   throw new Error("it is neither GeoJSON, which starts with { or [, nor path data, which starts with M");
 }

@@ -1,7 +1,18 @@
 // Your own file: GeoJSON or path data to pan and zoom, timed beside the browser's canvas.
 import type { Point, Rule, Transform } from "../src/spanfill.js";
-import { byId, choice, clamp, download, formatColor, onClick, type Palette, show } from "./dom.js";
-import { type Drawing, readDrawing } from "./drawing.js";
+import {
+  byId,
+  choice,
+  clamp,
+  download,
+  formatColor,
+  onClick,
+  type Palette,
+  palette,
+  show,
+  withCommas,
+} from "./dom.js";
+import { AmbiguousEdges, type Antimeridian, type Drawing, readDrawing } from "./drawing.js";
 import { difference, distance, moved, polar, ringPath, TURN } from "./figures.js";
 import { onArrows, onKeys } from "./input.js";
 import { Stage } from "./stage.js";
@@ -42,7 +53,7 @@ function timed(frame: () => void): string {
     frame();
     runs++;
   } while (performance.now() - start < TIMING_MS);
-  return `${((performance.now() - start) / runs).toFixed(1)} ms a frame`;
+  return `${((performance.now() - start) / runs).toFixed(1)} ms`;
 }
 
 /** One pointer pans. Two pan by their middle, and zoom by their distance. */
@@ -83,6 +94,7 @@ export function startFile(): void {
   let place: Point = MIDDLE;
   let pause: ReturnType<typeof setTimeout> | undefined;
   let latestLoad = 0;
+  let loadAgain: ((way: Antimeridian) => void) | undefined;
 
   const view = new View("file", render);
   const stage = new Stage("file-stage", WIDTH, HEIGHT);
@@ -110,14 +122,18 @@ export function startFile(): void {
     view.redraw();
   }
 
-  function drawFrame(colors: Palette): void {
-    stage.raster.clear(colors.paper);
-    drawing.draw(stage.raster, transform(), rule());
+  function drawFrame(colors: Palette, seamless: boolean): void {
+    stage.begin(colors.paper);
+    drawing.draw(stage.raster, transform(), rule(), seamless);
   }
 
   function compareTimes(colors: Palette): void {
     const { width, height } = stage.raster;
     const canvas = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
+    // A canvas only allocates, and only carries out its calls, when a pixel is read.
+    const flush = (): unknown => canvas.getImageData(0, 0, 1, 1);
+    canvas.fillRect(0, 0, width, height);
+    flush();
     const [a, b, c, d, e, f, x, y] = transform();
     const onCanvas = (): void => {
       canvas.resetTransform();
@@ -125,26 +141,34 @@ export function startFile(): void {
       canvas.fillRect(0, 0, width, height);
       canvas.setTransform(a, b, c, d, e - a * x, f - d * y);
       drawing.drawOnCanvas(canvas, rule());
-      // A canvas only records its calls until a pixel is read.
-      canvas.getImageData(0, 0, 1, 1);
+      flush();
     };
     show(
       "file-time",
-      timed(() => drawFrame(colors)),
+      timed(() => drawFrame(colors, false)),
     );
     show("file-canvas-time", timed(onCanvas));
   }
 
   function render(colors: Palette): void {
     const start = performance.now();
-    stage.begin(colors.paper);
-    drawing.draw(stage.raster, transform(), rule());
-    show("file-time", `${(performance.now() - start).toFixed(1)} ms a frame`);
+    drawFrame(colors, false);
+    show("file-time", `${(performance.now() - start).toFixed(1)} ms`);
     stage.present();
     show("file-canvas-time", "…");
-    show("file-zoom", `${Number(zoom.toPrecision(3)).toLocaleString("en")}×`);
+    show("file-zoom", `${withCommas(Number(zoom.toPrecision(3)))}×`);
     clearTimeout(pause);
-    pause = setTimeout(() => compareTimes(colors), PAUSE_MS);
+    pause = setTimeout(() => {
+      if (view.section.hidden) return;
+      compareTimes(colors);
+      finish(colors);
+    }, PAUSE_MS);
+  }
+
+  /** Removes the faint seams between neighbours, which takes too long to do while moving. */
+  function finish(colors: Palette): void {
+    drawFrame(colors, true);
+    stage.present();
   }
 
   function use(name: string, next: Drawing): void {
@@ -157,14 +181,23 @@ export function startFile(): void {
     fit();
   }
 
-  async function load(name: string, text: Promise<string> | string): Promise<void> {
+  async function load(
+    name: string,
+    text: Promise<string> | string,
+    antimeridian?: Antimeridian,
+  ): Promise<void> {
     const ticket = ++latestLoad;
+    byId("file-ambiguous").hidden = !antimeridian;
     try {
       const content = await text;
-      if (ticket === latestLoad) use(name, readDrawing(content));
+      if (ticket === latestLoad) use(name, readDrawing(content, antimeridian));
     } catch (error) {
       if (ticket !== latestLoad) return;
       show("file-error", `Could not draw ${name}: ${(error as Error).message}`);
+      if (error instanceof AmbiguousEdges) {
+        loadAgain = (way) => void load(name, text, way);
+        byId("file-ambiguous").hidden = false;
+      }
       byId("file-error").scrollIntoView({ block: "nearest" });
     }
   }
@@ -195,7 +228,12 @@ export function startFile(): void {
   onClick("file-out", zoomOut);
   onClick("file-fit", fit);
   onClick("file-draw", drawText);
-  onClick("file-save", () => stage.canvas.toBlob((png) => png && download("spanfill.png", png)));
+  onClick("file-wrap", () => loadAgain?.("wrap"));
+  onClick("file-straight", () => loadAgain?.("straight"));
+  onClick("file-save", () => {
+    finish(palette());
+    stage.canvas.toBlob((png) => png && download("spanfill.png", png));
+  });
   textBox.addEventListener("paste", () => setTimeout(drawText));
   picker.addEventListener("change", () => {
     for (const file of picker.files ?? []) void load(file.name, textOf(file));
@@ -205,5 +243,5 @@ export function startFile(): void {
     location.hash = "#/file";
     void load(file.name, textOf(file));
   });
-  use("a spirograph", readDrawing(examplePath()));
+  use("A spirograph", readDrawing(examplePath()));
 }

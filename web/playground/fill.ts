@@ -1,9 +1,9 @@
 // Fill: one polygon to edit, under both rules.
 import { classify, type Point, type Rule, testPoint } from "../src/spanfill.js";
-import { byId, choice, create, onClick, type Palette, show } from "./dom.js";
+import { byId, choice, clamp, create, onClick, type Palette, show } from "./dom.js";
 import { difference, distance, moved, ringOf, ringPath } from "./figures.js";
 import { Handles } from "./handles.js";
-import { onArrows, onPoint } from "./input.js";
+import { onArrows, onKeys, onPoint } from "./input.js";
 import { Magnifier, worstPixel } from "./magnifier.js";
 import { Stage } from "./stage.js";
 import { View } from "./view.js";
@@ -22,7 +22,7 @@ const PRESETS = {
 function nearestOnEdge(point: Point, a: Point, b: Point): Point {
   const [edge, offset] = [difference(b, a), difference(point, a)];
   const along = (edge[0] * offset[0] + edge[1] * offset[1]) / (edge[0] ** 2 + edge[1] ** 2 || 1);
-  return moved(a, edge, Math.min(Math.max(along, 0), 1));
+  return moved(a, edge, clamp(along, 0, 1));
 }
 
 export function startFill(): void {
@@ -36,10 +36,18 @@ export function startFill(): void {
   const outline = byId<HTMLInputElement>("fill-outline");
   const panels = RULES.map((rule) => {
     const stage = new Stage(`fill-${rule}`, WIDTH, HEIGHT);
-    const handles = new Handles(stage, { noun: "Vertex", step: 1, move, select, remove });
+    const handles = new Handles(stage, {
+      noun: "Vertex",
+      step: 1,
+      move,
+      select,
+      remove,
+      doubleClick: remove,
+    });
     onPoint(stage.canvas, (event) => aim(rule, stage.cellAt(stage.pointOf(event))));
     onArrows(stage.canvas, (way, shift) => aim(rule, stage.cellAt(moved(probe.pixel, way, shift ? 10 : 1))));
-    stage.canvas.addEventListener("dblclick", (event) => insertNear(stage.within(stage.pointOf(event))));
+    stage.canvas.addEventListener("dblclick", () => insertNear(probe.pixel));
+    onKeys(stage.canvas, { enter: () => insertNear(probe.pixel) });
     return { rule, stage, handles, marker: create("div", "mark probe") };
   });
 

@@ -12,7 +12,7 @@ export interface GeoJson {
 
 type Json = Record<string, unknown>;
 
-const NO_AREA = ["Point", "MultiPoint", "LineString", "MultiLineString"];
+const NO_AREA = ["point", "multipoint", "linestring", "multilinestring"];
 const MOST_NESTING = 100;
 const RECORD_SEPARATOR = "\x1e";
 
@@ -65,17 +65,18 @@ export function readGeoJson(text: string): GeoJson {
       return value.forEach((item, i) => visit(item, `${place}[${i}]`, depth + 1, polygons));
 
     const { type, coordinates, features, geometry, geometries, properties } = value as Json;
+    const kind = typeof type === "string" ? type.trim().toLowerCase() : "";
     const own = polygons ?? [];
-    if (type === "FeatureCollection")
+    if (kind === "featurecollection")
       visit(arrayAt(features, `${place}.features`), `${place}.features`, depth + 1);
-    else if (type === "Feature") visit(geometry, `${place}.geometry`, depth + 1, own);
-    else if (type === "GeometryCollection") visit(geometries, `${place}.geometries`, depth + 1, own);
-    else if (type === "Polygon") own.push(readPolygon(coordinates, `${place}.coordinates`));
-    else if (type === "MultiPolygon")
+    else if (kind === "feature") visit(geometry, `${place}.geometry`, depth + 1, own);
+    else if (kind === "geometrycollection") visit(geometries, `${place}.geometries`, depth + 1, own);
+    else if (kind === "polygon") own.push(readPolygon(coordinates, `${place}.coordinates`));
+    else if (kind === "multipolygon")
       arrayAt(coordinates, `${place}.coordinates`).forEach((polygon, i) =>
         own.push(readPolygon(polygon, `${place}.coordinates[${i}]`)),
       );
-    else if (NO_AREA.includes(type as string)) found.skipped++;
+    else if (NO_AREA.includes(kind)) found.skipped++;
     else
       throw new Error(
         `${place} is not GeoJSON: ${typeof type === "string" ? `its type is "${type.slice(0, 40)}"` : "it has no type"}`,

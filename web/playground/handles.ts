@@ -16,6 +16,7 @@ export interface HandleOptions {
   move(index: number, to: Point): void;
   select?(index: number): void;
   remove?(index: number): void;
+  doubleClick?(index: number): void;
 }
 
 export class Handles {
@@ -43,7 +44,7 @@ export class Handles {
   }
 
   #create(index: number): HTMLButtonElement {
-    const { className = "", noun, label, step, select, remove } = this.options;
+    const { className = "", noun, label, step, select, remove, doubleClick } = this.options;
     const button = create("button", `handle ${className}`, label?.(index));
     button.setAttribute("aria-label", `${noun} ${label?.(index) ?? index + 1}`);
     const move = (to: Point): void => {
@@ -62,10 +63,8 @@ export class Handles {
       move(moved(this.#points[index], direction, shift ? 5 * step : step)),
     );
     button.addEventListener("focus", () => select?.(index));
-    if (remove) {
-      button.addEventListener("dblclick", () => remove(index));
-      onKeys(button, { delete: () => remove(index), backspace: () => remove(index) });
-    }
+    button.addEventListener("dblclick", () => doubleClick?.(index));
+    if (remove) onKeys(button, { delete: () => remove(index), backspace: () => remove(index) });
     return button;
   }
 }

@@ -37,14 +37,19 @@ function makePiece({ centre, angle, radii }: Pick<Piece, "centre" | "angle" | "r
   return { centre, angle, radii, rings: [ring], intersects: new WeakMap() };
 }
 
-function randomPiece(random: () => number): Piece {
-  const size = 85 + 70 * random();
+/** It takes the roomiest of a few places, so that the numbers seldom hide each other. */
+function randomPiece(random: () => number, others: Piece[]): Piece {
+  const size = 110 + 80 * random();
   const sides = 3 + Math.floor(4 * random());
   const star = sides > 3 && random() < 0.4;
   const radii = Array.from({ length: star ? 2 * sides : sides }, (_, i) =>
     star && i % 2 ? 0.55 * size : size,
   );
-  const centre = [WIDTH, HEIGHT].map((side) => size + (side - 2 * size) * random());
+  const places = Array.from({ length: 4 }, () =>
+    [WIDTH, HEIGHT].map((side) => size + (side - 2 * size) * random()),
+  );
+  const room = places.map((place) => Math.min(...others.map((other) => distance(other.centre, place))));
+  const centre = places[room.indexOf(Math.max(...room))];
   return makePiece({ centre, angle: TURN * random(), radii });
 }
 
@@ -89,7 +94,7 @@ function showPairs(pairs: [number, number][], selected: number): void {
 }
 
 export function startMaze(): void {
-  const random = seededRandom(11);
+  const random = seededRandom(5);
   let pieces: Piece[] = [];
   let selected = 0;
 
@@ -107,7 +112,7 @@ export function startMaze(): void {
   const turner = Object.assign(create("button", "handle turn", "↻"), { ariaLabel: "Turn", tabIndex: -1 });
   const count = new Slider("maze-count", (wanted) => {
     pieces = pieces.slice(0, wanted);
-    while (pieces.length < wanted) pieces.push(randomPiece(random));
+    while (pieces.length < wanted) pieces.push(randomPiece(random, pieces));
     select(Math.min(selected, wanted - 1));
   });
 

@@ -9,7 +9,7 @@ import {
   project,
   type Vector,
 } from "../src/spanfill.js";
-import { byId, clamp, show, Slider } from "./dom.js";
+import { clamp, show, Slider, withCommas } from "./dom.js";
 import { difference, moved, ringOf, ringPath, TURN } from "./figures.js";
 import { onArrows, onDrag, onKeys, onPoint } from "./input.js";
 import { knot } from "./knot.js";
@@ -140,7 +140,7 @@ function startMesh(): void {
     };
   });
   onArrows(stage.canvas, (direction) => turnBy(direction, TURN / 48));
-  byId("mesh-faces").textContent = (mesh.triangles.length / 3).toLocaleString("en");
+  show("mesh-faces", withCommas(mesh.triangles.length / 3));
 }
 
 export function startSpace(): void {

@@ -80,7 +80,7 @@ function showReadouts(ring: Point[], { table, lines }: Trace, y: number): void {
   );
   show(
     "steps-totals",
-    `${counted(done.length, "scanline")}, ${counted(done.flatMap((line) => line.spans).length, "span")}`,
+    `${counted(done.length, "line")}, ${counted(done.flatMap((line) => line.spans).length, "span")}`,
   );
   byId("steps-table").replaceChildren(...table.map((edge) => tableRow(edge, y)));
   const notes = ring.flatMap((point, i) => (point[1] === y + 0.5 ? [describeVertex(ring, i, active)] : []));

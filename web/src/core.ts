@@ -37,6 +37,7 @@ interface Exports {
   relate(batch: Address): Status;
   overlay(operation: number, a: Address, b: Address): Status;
   layers(batch: Address): Status;
+  wrap_antimeridian(batch: Address): Status;
   path_create(): Address;
   path_destroy(path: Address): void;
   path_parse(path: Address, data: Address, length: number): Status;

@@ -34,13 +34,19 @@ export interface RasterOptions<F extends Format> {
   y?: number;
 }
 
+/** A mask must name its format, or the compiler would infer one from where the raster is used. */
+type OptionsFor<F extends Format> = "rgba8" extends F
+  ? [options?: RasterOptions<F>]
+  : [options: RasterOptions<F> & { format: F }];
+
 /** A picture or a mask, at first all zero. */
 export class Raster<F extends Format = "rgba8"> extends Resource {
   readonly width: number;
   readonly height: number;
   readonly format: F;
 
-  constructor(width: number, height: number, { format = "rgba8" as F, x = 0, y = 0 }: RasterOptions<F> = {}) {
+  constructor(width: number, height: number, ...[options]: OptionsFor<F>) {
+    const { format = "rgba8" as F, x = 0, y = 0 } = (options ?? {}) as RasterOptions<F>;
     const image = core.image_create(
       integer(width, "the width", 0),
       integer(height, "the height", 0),

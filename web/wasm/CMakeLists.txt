@@ -19,7 +19,8 @@ add_compile_options(-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 set(SPANFILL_PROGRAM OFF CACHE BOOL "" FORCE)
 add_subdirectory(${root} library EXCLUDE_FROM_ALL)
 
-add_executable(core exports.c)
+add_executable(core exports.c ${root}/io/antimeridian.c ${root}/io/geometry.c ${root}/io/memory.c)
+target_include_directories(core PRIVATE ${root})
 target_link_libraries(core PRIVATE spanfill)
 # With the stack first, overflowing it traps and cannot overwrite data.
 target_link_options(core PRIVATE -mexec-model=reactor -Wl,--fatal-warnings,--strip-debug,--stack-first,-z,stack-size=1048576)

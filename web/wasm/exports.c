@@ -1,5 +1,7 @@
 /* The library as JavaScript calls it: numbers and arrays of numbers in, and a stream of numbers out, so that
  * no script knows the layout of a struct. src/core.ts declares the same functions. */
+#include "io/antimeridian.h"
+
 #include <spanfill/spanfill.h>
 
 #include <stdlib.h>
@@ -236,6 +238,23 @@ EXPORT(spf_status, layers)(const batch *all) {
     }
     spf_layers_destroy(layers);
     return SPF_OK;
+}
+
+/* Gives the position and the new polygons of each shape that changes. */
+EXPORT(spf_status, wrap_antimeridian)(const batch *all) {
+    bool enough = true;
+    for (size_t i = 0; enough && i < all->count; i++) {
+        if (!io_crosses_antimeridian(&all->shapes[i]))
+            continue;
+        io_geometry geometry = {0};
+        enough = IO_PUSH(geometry.shapes, all->shapes[i]) && io_wrap_antimeridian(&geometry, -180);
+        if (enough) {
+            emit(i);
+            emit_polygons(geometry.shapes.items);
+        }
+        io_geometry_free(&geometry);
+    }
+    return enough ? SPF_OK : SPF_ERROR_MEMORY;
 }
 
 /* Paths. */

@@ -9,6 +9,7 @@ import {
   PHONE,
   pictureOf,
   renderNatively,
+  settled,
   stagePoints,
   textOf,
   touchDrag,
@@ -51,6 +52,13 @@ async function pasteText(page, text) {
   await page.click("#file-draw");
 }
 
+/** The picture once the view has paused, timed itself and closed its seams. */
+async function restingPicture(page) {
+  await settled(page);
+  await page.waitForSelector("#file-canvas-time:has-text('ms')");
+  return pictureOf(page, "file-stage");
+}
+
 function assertClose(picture, native) {
   assert.equal(picture.data.length, native.data.length);
   assert.ok(picture.data.every((value, i) => Math.abs(value - native.data[i]) <= 1));
@@ -61,7 +69,7 @@ pageTest("file: dropped GeoJSON is drawn as natively, timed and saved", "index.h
   await dropFile(page, "field.geojson", text);
   await page.waitForSelector("#file canvas[width]");
   assert.equal(await textOf(page, "file-size"), "1 feature, 6 vertices");
-  const picture = await pictureOf(page, "file-stage");
+  const picture = await restingPicture(page);
   const unit = 40 / (0.94 * picture.width);
   const [left, top] = [20 - 20 / 0.94, 13.5 + 13.5 / 0.94];
   const bounds = [left, top - picture.height * unit, left + picture.width * unit, top];
@@ -79,29 +87,27 @@ pageTest("file: dropped GeoJSON is drawn as natively, timed and saved", "index.h
     ),
   );
 
-  await page.waitForSelector("#file-canvas-time:has-text('ms')");
-  for (const id of ["file-time", "file-canvas-time"])
-    assert.match(await textOf(page, id), /^\d+\.\d ms a frame$/);
+  for (const id of ["file-time", "file-canvas-time"]) assert.match(await textOf(page, id), /^\d+\.\d ms$/);
   assertSameBytes(readPng(await downloaded(page, "#file-save")).data, picture.data, "the saved PNG");
 });
 
 pageTest("file: GeoJSON as people save it gives the same picture", "index.html#/file", async (page) => {
   await page.setInputFiles("#file-open", write("plain.json", JSON.stringify(polygon)));
   await page.waitForSelector("#file-name:has-text('plain.json')");
-  const plain = await pictureOf(page, "file-stage");
+  const plain = await restingPicture(page);
   const point = { type: "Point", coordinates: [99, 99] };
   const lines = [feature, { type: "Feature", geometry: null }, point].map((value) => JSON.stringify(value));
   for (const [name, content] of Object.entries({
     "bom.json": `\uFEFF${JSON.stringify(feature, null, 2).replaceAll("\n", "\r\n")}`,
     "utf-16.json": Buffer.from(`\uFEFF${lines[0]}`, "utf16le"),
     "collection.json": JSON.stringify({ type: "GeometryCollection", geometries: [point, polygon] }),
-    "array.json": `[${lines}]`,
+    "array.json": `[${lines}]`.toLowerCase(),
     "records.json": lines.map((line) => `\x1e${line}\n`).join(""),
     "lines.geojsonl": `${lines.join("\r\n")}\r\n\r\n`,
   })) {
     await dropFile(page, name, content);
     assert.equal(await textOf(page, "file-name"), name);
-    assertSameBytes((await pictureOf(page, "file-stage")).data, plain.data, name);
+    assertSameBytes((await restingPicture(page)).data, plain.data, name);
   }
   assert.match(await textOf(page, "file-note"), /1 point or line/);
 });
@@ -182,3 +188,28 @@ pageTest(
   },
   PHONE,
 );
+
+pageTest("file: an edge over 180 degrees waits for a choice", "index.html#/file", async (page) => {
+  const coordinates = [
+    [
+      [170, -60],
+      [-170, -60],
+      [-170, 60],
+      [170, 60],
+    ],
+  ];
+  await dropFile(page, "pacific.json", JSON.stringify({ type: "Polygon", coordinates }));
+  assert.match(await textOf(page, "file-error"), /in 1 feature, an edge spans over 180°/);
+  assert.equal(await textOf(page, "file-name"), "A spirograph");
+  for (const [way, middle] of [
+    ["wrap", WHITE],
+    ["straight", BLUE],
+  ]) {
+    await page.click(`#file-${way}`);
+    const picture = await pictureOf(page, "file-stage");
+    const colors = [0.04, 0.5, 0.96].map((part) =>
+      colorAt(picture, part * picture.width, picture.height / 2),
+    );
+    assert.deepEqual(colors, [BLUE, middle, BLUE]);
+  }
+});

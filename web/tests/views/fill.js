@@ -22,8 +22,9 @@ async function checkAgainstNative(page) {
   const [fill, paper] = await themeColors(page, "fill", "paper");
   for (const rule of ["evenodd", "nonzero"]) {
     const picture = await pictureOf(page, `fill-${rule}`);
-    const input = write("fill.wkt", wktOf(ring.map((point) => point.map((v) => v * (picture.width / 400)))));
-    const native = renderNatively(input, picture, "--rule", rule, "--fill", fill, "--background", paper);
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${picture.width}" height="${picture.height}">
+      <polygon transform="scale(${picture.width / 400})" fill="${fill}" fill-rule="${rule}" points="${ring}"/></svg>`;
+    const native = renderNatively(write("fill.svg", svg), picture, "--background", paper);
     assertSameBytes(picture.data, native.data, rule);
   }
   const info = spanfill("info", write("fill.wkt", wktOf(ring)), "--json");
@@ -53,10 +54,10 @@ pageTest("fill: vertices are dragged, added and deleted", "index.html#/fill", as
   ring[0] = [151, 35];
   assert.deepEqual(await ringOn(page), ring);
 
-  await page.mouse.dblclick(...at(210, 70));
+  await page.mouse.dblclick(...at(210.5, 70.5));
   assert.deepEqual(await ringOn(page), [...ring.slice(0, 3), [210, 70], ...ring.slice(3)]);
   await checkAgainstNative(page);
-  await page.mouse.dblclick(...at(210, 70));
+  await page.mouse.dblclick(...at(210.5, 70.5));
   assert.deepEqual(await ringOn(page), ring);
 
   await page.click("#fill-add");

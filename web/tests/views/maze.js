@@ -119,7 +119,7 @@ pageTest(
       await page.keyboard.press(key);
       await assertChanged();
     }
-    assert.equal(await page.locator("#maze .tag").count(), 6);
+    assert.equal(await page.locator("#maze .tag").count(), 8);
     await page.fill("#maze-count", "60");
     await page.click("#maze-add");
     await settled(page);

@@ -24,7 +24,10 @@ pageTest("steps: the textbook's line 8", "index.html#/steps", async (page) => {
   assert.equal(await textOf(page, "steps-spans"), "[2, 4), [9, 13)");
   assert.equal(await page.locator("#steps-table tr").count(), 7);
   assert.deepEqual(await page.locator("#steps-table .active td:first-child").allTextContents(), [
-    "HA", "GH", "EF", "DE",
+    "HA",
+    "GH",
+    "EF",
+    "DE",
   ]);
 
   const [picture, [warm, fill, paper]] = [
