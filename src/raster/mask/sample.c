@@ -3,11 +3,13 @@
 #include "base/minmax.h"
 #include "raster/sweep/edges.h"
 
-/* Positions across a row are in steps of the grid, from the window's left side. */
+#include <stdlib.h>
+
 enum {
     ROW_STEPS = SPF_GRID_PIXEL / SPF_SAMPLE_ROWS,
-    COLUMN_SHIFT = SPF_GRID_BITS - SPF_SAMPLE_COLUMN_BITS,
-    COLUMN_KEY_BITS = 32
+    /* Steps of the grid in a unit of position. */
+    UNIT = 1 << (SPF_GRID_BITS - SPF_SAMPLE_COLUMN_BITS - SPF_SAMPLE_FRACTION_BITS),
+    COLUMN_KEY_BITS = 31
 };
 
 /* An edge within one row of pixels. */
@@ -15,14 +17,18 @@ typedef struct walker {
     int64_t x, step; /* At the first row of samples, whether or not it reaches that, and to the next. */
     uint32_t rows;   /* A bit for each row of samples that it passes. */
     int32_t direction;
+    uint32_t polygon;
 } walker;
 
 typedef struct sampling {
     spf_arena *arena;
     const spf_outline *outline;
     spf_window window;
+    const spf_sample_kernels *kernels;
+    bool united; /* Of several polygons. */
     SPF_LIST(const spf_edge *) active;
-    SPF_LIST(walker) walkers; /* One for each active edge. */
+    spf_walkers upward, downward; /* Most edges of a single polygon. */
+    SPF_LIST(walker) walkers;     /* The other active edges. */
     SPF_LIST(spf_keyed) order;
     int32_t *changes, *inside;
 } sampling;
@@ -39,22 +45,27 @@ static walker walker_of(const spf_edge *edge, int64_t left, int64_t top) {
         return (walker){0};
     int64_t first = __builtin_ctz(rows);
     double slope = (double)(line->x1 - line->x0) / (double)(line->y1 - line->y0);
-    int64_t step = rows & (rows - 1) ? llrint(slope * ROW_STEPS) : 0;
+    int64_t step = rows & (rows - 1) ? llrint(slope * ROW_STEPS / UNIT) : 0;
     int64_t below_top = top + first * ROW_STEPS + ROW_STEPS / 2 - line->y0;
-    return (walker){line->x0 - left + llrint(slope * (double)below_top) - first * step, step, rows,
-                    edge->direction};
+    int64_t x = (line->x0 - left + llrint(slope * (double)below_top)) >> __builtin_ctz(UNIT);
+    return (walker){x - first * step, step, rows, edge->direction, edge->polygon};
 }
 
-/* The first sample to the right of the edge. Rows are staggered, so that upright features do not alias. */
+/* Rows are staggered, so that upright features do not alias. */
+static int32_t stagger_of(int row) {
+    return (row * 13 % SPF_SAMPLE_ROWS << SPF_SAMPLE_FRACTION_BITS) / SPF_SAMPLE_ROWS;
+}
+
+/* The first sample to the right of the edge. */
 static int64_t column_of(const walker *w, int row, int64_t columns) {
-    int64_t stagger = (row * 13 % SPF_SAMPLE_ROWS) * (1 << COLUMN_SHIFT) / SPF_SAMPLE_ROWS;
-    int64_t column = (w->x + row * w->step + stagger) >> COLUMN_SHIFT;
+    int64_t column = (w->x + row * w->step + stagger_of(row)) >> SPF_SAMPLE_FRACTION_BITS;
     return SPF_CLAMP(column, 0, columns);
 }
 
 static void add_windings(const sampling *s, int row) {
-    int64_t columns = (int64_t)s->window.width * SPF_SAMPLE_COLUMNS;
-    int32_t *changes = s->changes;
+    int32_t columns = s->window.width * SPF_SAMPLE_COLUMNS, *changes = s->changes;
+    s->kernels->walk(s->upward, stagger_of(row), columns, -1, changes);
+    s->kernels->walk(s->downward, stagger_of(row), columns, 1, changes);
     for (const walker *w = s->walkers.items, *end = w + s->walkers.count; w < end; w++)
         if (w->rows >> row & 1)
             changes[column_of(w, row, columns)] += w->direction;
@@ -68,13 +79,13 @@ static spf_status add_polygons(sampling *s, int row) {
     for (size_t i = 0; i < s->walkers.count; i++)
         if (s->walkers.items[i].rows >> row & 1)
             s->order.items[s->order.count++] = (spf_keyed){
-                (int64_t)s->active.items[i]->polygon << COLUMN_KEY_BITS |
+                (int64_t)s->walkers.items[i].polygon << COLUMN_KEY_BITS |
                     column_of(&s->walkers.items[i], row, (int64_t)s->window.width * SPF_SAMPLE_COLUMNS),
                 i};
     SPF_TRY(spf_sort_keyed(s->arena, s->order.items, s->order.count));
     int32_t winding = 0;
     for (size_t i = 0; i < s->order.count; i++) {
-        int32_t *change = &s->changes[s->order.items[i].key & UINT32_MAX];
+        int32_t *change = &s->changes[s->order.items[i].key & INT32_MAX];
         *change -= spf_rule_selects(s->outline->layout.rule, winding);
         winding += s->walkers.items[s->order.items[i].index].direction;
         *change += spf_rule_selects(s->outline->layout.rule, winding);
@@ -89,12 +100,20 @@ static spf_status enter_row(sampling *s, int64_t top) {
         if (s->active.items[i]->line.y1 > top)
             s->active.items[kept++] = s->active.items[i];
     s->active.count = kept;
-    s->walkers.count = 0;
+    s->walkers.count = s->upward.count = s->downward.count = 0;
     if (!SPF_RESERVE(s->arena, s->walkers, kept))
         return SPF_ERROR_MEMORY;
-    for (size_t i = 0; i < kept; i++)
-        s->walkers.items[s->walkers.count++] =
-            walker_of(s->active.items[i], s->window.x * SPF_GRID_PIXEL, top);
+    for (size_t i = 0; i < kept; i++) {
+        walker w = walker_of(s->active.items[i], s->window.x * SPF_GRID_PIXEL, top);
+        if (s->united || w.rows != UINT32_MAX ||
+            llabs(w.x) + SPF_SAMPLE_ROWS * llabs(w.step) > INT32_MAX / 2) {
+            s->walkers.items[s->walkers.count++] = w;
+            continue;
+        }
+        spf_walkers *list = w.direction > 0 ? &s->downward : &s->upward;
+        list->x[list->count] = (int32_t)w.x;
+        list->step[list->count++] = (int32_t)w.step;
+    }
     return SPF_OK;
 }
 
@@ -116,6 +135,18 @@ static spf_status sort_by_top(spf_arena *arena, const spf_edges *edges) {
     return spf_sort_keyed(arena, edges->chains, edges->count);
 }
 
+static spf_status make_room(sampling *s, size_t edges) {
+    size_t width = (size_t)s->window.width, room = edges + SPF_ARENA_ALIGNMENT;
+    int32_t *block = spf_arena_take_zeroed(s->arena, room, 4 * sizeof *block);
+    s->changes = spf_arena_take_zeroed(s->arena, width + 1, SPF_SAMPLE_COLUMNS * sizeof *s->changes);
+    s->inside = SPF_NEW_ZEROED(s->arena, int32_t, width);
+    if (!block || !s->changes || !s->inside || !SPF_RESERVE(s->arena, s->active, edges))
+        return SPF_ERROR_MEMORY;
+    s->upward = (spf_walkers){block, block + room};
+    s->downward = (spf_walkers){block + 2 * room, block + 3 * room};
+    return SPF_OK;
+}
+
 spf_status spf_sampled_spans(spf_worker *worker, const spf_outline *outline, spf_window window,
                              spf_span_sink *sink) {
     if (window.width >> (COLUMN_KEY_BITS - SPF_SAMPLE_COLUMN_BITS))
@@ -127,26 +158,21 @@ spf_status spf_sampled_spans(spf_worker *worker, const spf_outline *outline, spf
         &(spf_sweep_job){outline, 1, window.y * SPF_GRID_PIXEL, (window.y + window.height) * SPF_GRID_PIXEL},
         &edges));
     SPF_TRY(sort_by_top(arena, &edges));
-    sampling s = {arena, outline, window};
-    s.changes =
-        spf_arena_take_zeroed(arena, (size_t)window.width + 1, SPF_SAMPLE_COLUMNS * sizeof *s.changes);
-    s.inside = SPF_NEW_ZEROED(arena, int32_t, (size_t)window.width);
-    if (!s.changes || !s.inside || !SPF_RESERVE(arena, s.active, edges.count))
-        return SPF_ERROR_MEMORY;
-    bool united = spf_polygon_count(&outline->layout) > 1;
-    int32_t mask = !united && outline->layout.rule == SPF_EVENODD ? 1 : -1;
+    sampling s = {arena, outline, window, spf_sample_kernels_for(worker->context->isa),
+                  spf_polygon_count(&outline->layout) > 1};
+    SPF_TRY(make_room(&s, edges.count));
+    int32_t mask = !s.united && outline->layout.rule == SPF_EVENODD ? 1 : -1;
     size_t next = 0;
     for (int32_t y = window.y; y < window.y + window.height; y++) {
         for (; next < edges.count && edges.chains[next].key < (y + 1) * SPF_GRID_PIXEL; next++)
             s.active.items[s.active.count++] = &edges.edges[edges.chains[next].index];
         SPF_TRY(enter_row(&s, y * SPF_GRID_PIXEL));
-        for (int row = 0; row < SPF_SAMPLE_ROWS && s.walkers.count; row++) {
-            if (united)
+        for (int row = 0; row < SPF_SAMPLE_ROWS && s.active.count; row++) {
+            if (s.united)
                 SPF_TRY(add_polygons(&s, row));
             else
                 add_windings(&s, row);
-            spf_sample_kernels_for(worker->context->isa)
-                ->count_inside(s.changes, mask, window.width, s.inside);
+            s.kernels->count_inside(s.changes, mask, window.width, s.inside);
         }
         SPF_TRY(emit_row(&s, y, sink));
         SPF_TRY(spf_worker_poll(worker));
