@@ -77,11 +77,17 @@ spf_status spf_rings_trace(spf_arena *arena, spf_map *map, spf_rings *rings) {
     if (!rings->corners || !rings->shells || !trace.path || !trace.places || !trace.holes)
         return SPF_ERROR_MEMORY;
 
-    /* A face's first piece is the floor of its first part, so its shell is walked before its holes. */
-    for (uint32_t half = 0; half < 2 * map->pieces.count; half++) {
-        uint32_t face = spf_map_face(map, half);
-        if ((map->links.items[half] != SPF_NONE) & (map->parts.items[face].depth != 0))
-            SPF_TRY(walk(&trace, half, face, half == 2 * map->parts.items[face].floor));
+    /* Every walk's leftmost point opens a part, so one side of some floor is on it. A face's first part
+     * comes before all others that border it, so its shell is walked before its holes. */
+    for (uint32_t part = 1; part < map->parts.count; part++) {
+        uint32_t floor = map->parts.items[part].floor;
+        for (uint32_t half = 2 * floor; half < 2 * floor + 2; half++) {
+            if (map->links.items[half] == SPF_NONE)
+                continue;
+            uint32_t face = spf_map_face(map, half);
+            if (map->parts.items[face].depth)
+                SPF_TRY(walk(&trace, half, face, face == part));
+        }
     }
     for (size_t face = 0; face < map->parts.count; face++)
         if (rings->shells[face] != SPF_NONE) {

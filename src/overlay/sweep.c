@@ -247,19 +247,22 @@ static inline spf_status pass_bend(sweeper *sweep, spf_slot *slot) {
     return look_ahead(sweep, slot);
 }
 
+static inline uint32_t any_edge(const spf_vertex *vertex) {
+    return vertex->leaving != SPF_NONE ? vertex->leaving : vertex->arriving;
+}
+
 /* The vertices are in order, but their edges lie anywhere in memory. Unless it is inlined, gcc drops
  * the call as having no effect. */
 __attribute__((always_inline)) static inline void prefetch(const sweeper *sweep) {
     if (sweep->vertices.items + sweep->vertices.count - sweep->next_vertex <= 2 * PREFETCH_DISTANCE)
         return;
     const spf_vertex *near = sweep->next_vertex + PREFETCH_DISTANCE, *far = near + PREFETCH_DISTANCE;
-    uint32_t edge = far->leaving < far->arriving ? far->leaving : far->arriving;
-    __builtin_prefetch(&sweep->graph->edges.items[edge]);
-    __builtin_prefetch(&sweep->vertices.next_leaving[edge]);
-    __builtin_prefetch(&sweep->slots[edge]);
-    edge = near->leaving < near->arriving ? near->leaving : near->arriving;
-    __builtin_prefetch(&sweep->graph->points.items[sweep->graph->edges.items[edge].left]);
-    __builtin_prefetch(&sweep->graph->points.items[sweep->graph->edges.items[edge].right]);
+    const spf_edge *edges = sweep->graph->edges.items;
+    __builtin_prefetch(&edges[any_edge(far)]);
+    __builtin_prefetch(&sweep->vertices.next_leaving[any_edge(far)]);
+    __builtin_prefetch(&sweep->slots[any_edge(far)]);
+    __builtin_prefetch(&sweep->graph->points.items[edges[any_edge(near)].left]);
+    __builtin_prefetch(&sweep->graph->points.items[edges[any_edge(near)].right]);
 }
 
 static inline spf_status pass_event(sweeper *sweep) {
