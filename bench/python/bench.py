@@ -14,6 +14,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -138,12 +139,13 @@ def fractions() -> None:
     frame = peer("geopandas").GeoDataFrame(geometry=shapes, crs="EPSG:32616")
     raster = peer("exactextract.raster").NumPyRasterSource(np.ones(CITY_SHAPE, np.uint8), *CITY)
     theirs, table = least_time(
-        lambda: exactextract.exact_extract(raster, frame, ["cell_id", "coverage"], output="pandas")
+        lambda: exactextract.exact_extract(raster, frame, ["cell_id", "coverage"], output="pandas"), 10
     )
     total = np.bincount(np.concatenate(table.cell_id), np.concatenate(table.coverage), raster.mat.size)
     for merge in ("add", "replace"):
-        options: dict[str, Any] = {"bounds": CITY, "pixels": "fraction", "merge": merge}
-        ours, mask = least_time(lambda o=options: spanfill.rasterize(shapes, CITY_SHAPE, **o))  # type: ignore[misc]
+        ours, mask = least_time(
+            partial(spanfill.rasterize, shapes, CITY_SHAPE, bounds=CITY, pixels="fraction", merge=merge)
+        )
         if merge == "add":
             require_same(mask.ravel(), total)
         report(f"fractions, {merge}", ours, "exactextract", theirs, 20)

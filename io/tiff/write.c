@@ -1,6 +1,8 @@
-/* libtiff compresses on one thread, so tiles are deflated here, a band at a time, and handed to it raw. */
+/* libtiff compresses on one thread, so tiles are deflated here, a band at a time, and handed to it raw.
+ * The PNG writer's encoder does that, as it is made for long runs. */
 #include "io/alpha.h"
 #include "io/number.h"
+#include "io/png/deflate.h"
 #include "io/tiff.h"
 #include "io/tiff/place.h"
 
@@ -9,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TILE_SIDE = 256, TILE_STEP = 16, TILES_PER_THREAD = 8, MAX_BAND_BYTES = 1 << 25, LEVEL = 2 };
+enum { TILE_SIDE = 256, TILE_STEP = 16, TILES_PER_THREAD = 8, MAX_BAND_BYTES = 1 << 25 };
 enum { MAX_TILES = 1 << 26, MAX_PIXEL_SIZE = 4 * sizeof(double), PALETTE_SIZE = 256 };
 
 /* Leaves room below 4 GiB for tiles that grow when deflated, and for their directory. */
@@ -17,8 +19,8 @@ static const double max_classic_bytes = 4e9;
 
 /* What one thread owns. */
 typedef struct packer {
-    struct libdeflate_compressor *compressor;
-    uint8_t *tile, *packed;
+    io_deflater deflater;
+    uint8_t *tile;
     /* Most of a mask's tiles hold one value, so the last of that kind is kept. */
     uint8_t plain_pixel[MAX_PIXEL_SIZE];
     io_bytes plain;
@@ -30,7 +32,7 @@ typedef struct tiff_writer {
     const io_layout *layout;
     spf_context *context;
     int32_t tile_width, tile_height, tiles_across;
-    size_t tile_size, packed_capacity;
+    size_t tile_size;
     uint32_t next_tile, tile_count;
     const uint8_t *band;
     int32_t rows_in_band;
@@ -69,13 +71,6 @@ static bool is_plain(block source, size_t pixel_size) {
     return plain;
 }
 
-static bool start_packer(const tiff_writer *writer, packer *own) {
-    own->compressor = libdeflate_alloc_compressor(LEVEL);
-    own->tile = malloc(writer->tile_size + writer->packed_capacity);
-    own->packed = own->tile ? own->tile + writer->tile_size : NULL;
-    return own->compressor && own->tile;
-}
-
 /* Packs the samples in place, and returns their new size. */
 static size_t narrow_tile(uint8_t *tile, size_t size, int bits) {
     size_t count = size / sizeof(int32_t);
@@ -90,15 +85,24 @@ static size_t narrow_tile(uint8_t *tile, size_t size, int bits) {
     return count * (size_t)bits / 8;
 }
 
-static bool deflate_tile(const tiff_writer *writer, const packer *own, io_bytes *result) {
+/* Makes a zlib stream of the packer's tile. */
+static bool deflate_tile(const tiff_writer *writer, packer *own, io_bytes *result) {
     if (writer->layout->premultiplied)
         io_unpremultiply(own->tile, writer->tile_size / 4);
     size_t size = writer->tile_size;
     if (writer->layout->signed_bits)
         size = narrow_tile(own->tile, size, writer->layout->signed_bits);
-    size = libdeflate_zlib_compress(own->compressor, own->tile, size, own->packed, writer->packed_capacity);
+    size_t row_size = size / (size_t)writer->tile_height;
+    uint32_t sum = libdeflate_adler32(1, own->tile, size);
+    const uint8_t header[] = {0x78, 0x01}, empty_last_block[] = {0x03, 0x00};
+    const uint8_t checksum[] = {(uint8_t)(sum >> 24), (uint8_t)(sum >> 16), (uint8_t)(sum >> 8),
+                                (uint8_t)sum};
     result->count = 0;
-    return io_bytes_add(result, own->packed, size);
+    return io_bytes_add(result, header, sizeof header) &&
+           io_deflate(&own->deflater, own->tile, size, row_size / (size_t)writer->tile_width, row_size,
+                      result) &&
+           io_bytes_add(result, empty_last_block, sizeof empty_last_block) &&
+           io_bytes_add(result, checksum, sizeof checksum);
 }
 
 static bool pack_plain(const tiff_writer *writer, packer *own, const uint8_t *pixel, io_bytes *result) {
@@ -116,7 +120,7 @@ static bool pack_plain(const tiff_writer *writer, packer *own, const uint8_t *pi
     return io_bytes_add(result, own->plain.items, own->plain.count);
 }
 
-static bool pack_mixed(const tiff_writer *writer, const packer *own, block source, io_bytes *result) {
+static bool pack_mixed(const tiff_writer *writer, packer *own, block source, io_bytes *result) {
     if (source.rows * source.row_size < writer->tile_size)
         memset(own->tile, 0, writer->tile_size);
     size_t tile_stride = writer->tile_size / (size_t)writer->tile_height;
@@ -128,7 +132,9 @@ static bool pack_mixed(const tiff_writer *writer, const packer *own, block sourc
 static spf_status pack_tile(void *user, size_t index, int thread) {
     tiff_writer *writer = user;
     packer *own = &writer->packers[thread];
-    if (!own->tile && !start_packer(writer, own))
+    if (!own->tile)
+        own->tile = malloc(writer->tile_size);
+    if (!own->tile)
         return SPF_ERROR_MEMORY;
     block source = find_block(writer, index);
     io_bytes *result = &writer->packed_tiles[index];
@@ -172,7 +178,7 @@ static void destroy(io_writer *base) {
     tiff_writer *writer = (tiff_writer *)base;
     io_tiff_file_close(&writer->file);
     for (int i = 0; i < spf_context_threads(writer->context); i++) {
-        libdeflate_free_compressor(writer->packers[i].compressor);
+        free(writer->packers[i].deflater.matches.items);
         free(writer->packers[i].tile);
         free(writer->packers[i].plain.items);
     }
@@ -191,7 +197,6 @@ static bool plan_tiles(tiff_writer *writer, const char *name, io_error *error) {
            io_row_size(layout) * (size_t)writer->tile_height > MAX_BAND_BYTES)
         writer->tile_height = steps_to_cover(writer->tile_height / 2, TILE_STEP) * TILE_STEP;
     writer->tile_size = (size_t)writer->tile_width * (size_t)writer->tile_height * io_pixel_size(layout);
-    writer->packed_capacity = libdeflate_zlib_compress_bound(NULL, writer->tile_size);
     writer->tiles_across = steps_to_cover(layout->width, writer->tile_width);
     int64_t tile_count = (int64_t)writer->tiles_across * steps_to_cover(layout->height, writer->tile_height);
     if (tile_count > MAX_TILES)

@@ -49,6 +49,14 @@ def test_a_mask_is_tiled_compressed_and_placed(cli, tmp_path, dtype, nodata):
         assert (file.block_shapes, file.compression.name) == ([(256, 256)], "deflate")
 
 
+def test_a_very_wide_mask_gets_flat_tiles(cli, tmp_path):
+    options = ["--from", "wkt", "--size", "200000x40", "--dtype", "float64", "-o", "wide.tif"]
+    cli("mask", "-", *options, input="POLYGON ((199990 10, 199995 10, 199995 39, 199990 39))")
+    with rasterio.open(tmp_path / "wide.tif") as file:
+        assert file.block_shapes == [(16, 256)]
+        assert file.read(1, window=((0, 40), (199980, 200000))).sum() == 5 * 29
+
+
 def test_over_four_gigabytes_is_bigtiff(cli, tmp_path):
     options = ["--from", "wkt", "--size", "24000x24000", "--dtype", "float64", "-o", "big.tif"]
     cli("mask", "-", *options, input="POLYGON ((23990 23990, 23995 23990, 23995 24000, 23990 24000))")
