@@ -133,6 +133,17 @@ TEST(copies_of_a_ring_do_not_make_it_dense) {
     scene_free(&one);
 }
 
+TEST(leaving_out_hidden_shapes_changes_no_bit) {
+    /* They lie deep in their own corner, but not over a canvas many times as large. */
+    scene made = random_polygons(SIDE, 250, 5, SIDE / 2, SPF_NONZERO);
+    job work = {&made, MODE_FRACTION, SPF_FLOAT64};
+
+    spf_image shallow = run_job(shared_context, &work, (spf_window){0, 0, 5 * SIDE, 5 * SIDE});
+    expect_crop(&work, run_job(shared_context, &work, canvas), shallow, "deep tiles");
+    free(shallow.pixels);
+    scene_free(&made);
+}
+
 static bool stop_at_third_poll(void *polls) {
     return ++*(int *)polls >= 3;
 }
@@ -160,6 +171,7 @@ int main(void) {
         cmocka_unit_test(small_shapes_are_drawn_with_the_masks_areas),
         cmocka_unit_test(sampling_is_within_16_levels_of_the_area),
         cmocka_unit_test(copies_of_a_ring_do_not_make_it_dense),
+        cmocka_unit_test(leaving_out_hidden_shapes_changes_no_bit),
         cmocka_unit_test(one_heavy_shape_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

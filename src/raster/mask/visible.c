@@ -2,13 +2,12 @@
 
 #include "raster/mask/area.h"
 #include "raster/mask/mask.h"
+#include "raster/mask/tiles.h"
 
 #include <string.h>
 
 /* Coverage comes as floats, whose sum over a full pixel can miss 1 by this much. */
 #define ROUNDING_OF_SHARES 0x1p-23
-
-enum { SHAPES_A_TILE = 128, SHAPES_WIDE = 16, MOST_TILES = 64 };
 
 /* A piece is on the lists of the shapes at both its sides. */
 typedef struct border border;
@@ -115,26 +114,6 @@ static spf_status measure_shape(visibility *v, int32_t shape) {
     return spf_flush_spans(&v->spans);
 }
 
-static spf_status stop_at_first_span(spf_span_sink *spans) {
-    (void)spans;
-    return SPF_STOPPED;
-}
-
-/* A shape that others hide has still reached its pixels. */
-static spf_status mark_if_hidden(const spf_band *band, const spf_placed *shape) {
-    const uint8_t *reached = band->batch->reached;
-    if (!reached || __atomic_load_n(&reached[shape->index], __ATOMIC_RELAXED))
-        return SPF_OK;
-    spf_arena_mark mark = spf_arena_save(&band->worker->scratch);
-    spf_status status =
-        spf_placed_spans(band, shape, SPF_PIXELS_TOUCHED, &(spf_span_sink){.flush = stop_at_first_span});
-    spf_arena_restore(&band->worker->scratch, mark);
-    if (status != SPF_STOPPED)
-        return status;
-    spf_mark_reached(band->batch, shape);
-    return SPF_OK;
-}
-
 static spf_status report_shared_pixels(const visibility *v) {
     const spf_band *band = v->band;
     spf_share_of_pixel *shares = SPF_NEW(&band->worker->scratch, spf_share_of_pixel, band->count);
@@ -155,7 +134,7 @@ static spf_status report_shared_pixels(const visibility *v) {
     return SPF_OK;
 }
 
-static spf_status measure_tile(const spf_band *tile, const spf_visible_sink *sink) {
+static spf_status measure_tile(void *sink, spf_band *tile) {
     visibility v = {.spans.flush = take_spans, .band = tile, .sink = sink};
     v.last_shares = spf_arena_take_zeroed(&tile->worker->scratch,
                                           (size_t)tile->window.width * (size_t)tile->window.height,
@@ -167,40 +146,14 @@ static spf_status measure_tile(const spf_band *tile, const spf_visible_sink *sin
         v.shape = &tile->shapes[shape];
         if (v.borders[shape])
             SPF_TRY(measure_shape(&v, (int32_t)shape));
-        SPF_TRY(mark_if_hidden(tile, v.shape));
+        SPF_TRY(spf_mark_if_touching(tile, v.shape));
     }
     return report_shared_pixels(&v);
 }
 
-/* Many small shapes go in tiles, which keep the sweep short and its memory in the cache. */
-static int32_t tile_width(const spf_band *band) {
-    double widths = 0;
-    for (size_t i = 0; i < band->count; i++)
-        widths += spf_placed_within(&band->shapes[i], band->window).width;
-    double tiles = SPF_MIN((double)band->count / SHAPES_A_TILE, MOST_TILES);
-    double width = SPF_MAX(band->window.width / tiles, SHAPES_WIDE * widths / (double)band->count);
-    return (int32_t)SPF_CLAMP(width, 1, band->window.width);
-}
-
 spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink) {
-    spf_arena *scratch = &band->worker->scratch;
-    spf_placed *shapes = SPF_NEW(scratch, spf_placed, band->count);
-    if (!shapes)
-        return SPF_ERROR_MEMORY;
-    spf_arena_mark mark = spf_arena_save(scratch);
-    spf_band tile = *band;
-    tile.shapes = shapes;
-    for (int32_t left = band->window.width, width = tile_width(band); left > 0;
-         left -= width, tile.window.x += tile.window.width) {
-        tile.window.width = SPF_MIN(width, left);
-        tile.count = 0;
-        for (size_t i = 0; i < band->count; i++)
-            if (spf_placed_within(&band->shapes[i], tile.window).width)
-                shapes[tile.count++] = band->shapes[i];
-        SPF_TRY(tile.count ? measure_tile(&tile, sink) : SPF_OK);
-        spf_arena_restore(scratch, mark);
-    }
-    return SPF_OK;
+    spf_visible_sink copy = *sink;
+    return spf_run_tiles(band, measure_tile, &copy);
 }
 
 typedef struct unhidden {
