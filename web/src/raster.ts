@@ -26,6 +26,9 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
+/** Keeps a raster from being collected while a view of its pixels is in use. */
+const owners = new WeakMap<ArrayBufferView, Resource>();
+
 export interface RasterOptions<F extends Format> {
   /** Default: "rgba8". */
   format?: F;
@@ -64,7 +67,9 @@ export class Raster<F extends Format = "rgba8"> extends Resource {
   get pixels(): PixelArrays[F] {
     const length = this.width * this.height * (this.format === "rgba8" ? 4 : 1);
     const start = core.image_pixels(this.address) >>> 0;
-    return new ARRAY_TYPES[this.format](core.memory.buffer, start, length) as PixelArrays[F];
+    const view = new ARRAY_TYPES[this.format](core.memory.buffer, start, length) as PixelArrays[F];
+    owners.set(view, this);
+    return view;
   }
 
   /** Sets every pixel of a picture to `color`. */

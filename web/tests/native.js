@@ -27,6 +27,15 @@ export function spanfill(...words) {
   return run(join(build, "spanfill"), ...words).stdout.toString();
 }
 
+/** Builds one of the C programs in this folder on the native library, and gives its path. */
+export function compile(name) {
+  const sources = [`web/tests/${name}.c`, "tests/support/scene.c", "tests/support/memory.c"];
+  const headers = ["include", "tests"].map((folder) => `-I${join(root, folder)}`);
+  const inputs = [...sources.map((source) => join(root, source)), join(build, "libspanfill.a")];
+  run("cc", "-O1", ...headers, ...inputs, "-lm", "-pthread", "-o", name);
+  return join(scratch, name);
+}
+
 export function write(name, content) {
   writeFileSync(join(scratch, name), content);
   return join(scratch, name);

@@ -1,15 +1,17 @@
 // The WebAssembly build gives the same bits as the native one.
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { before, test } from "node:test";
+import { basename } from "node:path";
+import { test } from "node:test";
 
 import { Batch, burn, draw, Raster, transformFromBounds } from "../dist/spanfill.js";
 import { parseScene, randomScene, sharedPath, sharedScenes } from "../support/scenes.js";
-import { assertSameBytes, build, mask, polygonsOf, root, run, scratch, wktOf, write } from "./native.js";
+import { assertSameBytes, compile, mask, polygonsOf, run, wktOf, write } from "./native.js";
+
+const drawScene = compile("draw_scene");
 
 function checkScene(path) {
   const { width, height, shapes } = parseScene(readFileSync(path, "utf8"));
-  const native = run(join(scratch, "draw_scene"), path).stdout;
+  const native = run(drawScene, path).stdout;
   const [batch, raster, size] = [new Batch(shapes), new Raster(width, height), width * height * 4];
   ["exact", "fast", "none"].forEach((antialias, i) => {
     raster.clear();
@@ -47,13 +49,6 @@ function checkMask({ name, wkt, size, bounds, pixels, merge = "replace", rule })
   burn(raster, shapes, { pixels, merge, transform: bounds && transformFromBounds(bounds, ...size) });
   assertSameBytes(raster.pixels, mask(write("case.wkt", wkt.join("\n")), ...options), name);
 }
-
-before(() => {
-  const sources = ["web/tests/draw_scene.c", "tests/support/scene.c", "tests/support/memory.c"];
-  const headers = ["include", "tests"].map((folder) => `-I${join(root, folder)}`);
-  const inputs = [...sources.map((source) => join(root, source)), join(build, "libspanfill.a")];
-  run("cc", "-O1", ...headers, ...inputs, "-lm", "-pthread", "-o", "draw_scene");
-});
 
 test("random scenes", () => {
   for (const [vertices, size] of [

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 
+import { buildSync } from "esbuild";
+
+import { compile, root, run, write } from "../native.js";
 import { drag, pageTest, pictureOf, settled, stagePoints, textOf } from "../pages.js";
 
 /** The centre and radius of a disc of the coloured pixels, in the stage's units. Paper and walls are grey. */
@@ -65,6 +69,68 @@ pageTest(
     assert.ok(!turned.data.equals(first.data));
     await page.fill("#mesh-focal", "180");
     assert.ok(blob(await pictureOf(page, "mesh-stage"))[2] > 1.05 * blob(turned)[2]);
+  },
+  { reducedMotion: "reduce" },
+);
+
+pageTest(
+  "3D: the balls and the mesh have the native library's pixels",
+  "index.html#/space",
+  async (page) => {
+    const program = compile("draw_space");
+    const source = buildSync({
+      entryPoints: [join(root, "web/playground/knot.ts")],
+      bundle: true,
+      format: "esm",
+      write: false,
+    });
+    const { knot } = await import(write("knot.mjs", source.outputFiles[0].text));
+
+    /** The C libraries' sines may differ in the last bit, and so a pixel by one level. */
+    async function check(
+      stage,
+      { focal, turn = [0, 0], fade = [0, 0], balls = [], mesh = { vertices: [], triangles: [] } },
+    ) {
+      const { width, data } = await pictureOf(page, stage);
+      const scaled = (lengths) => lengths.map((length) => length * (width / 400));
+      const count = mesh.vertices.length / 3;
+      const numbers = [
+        [width, scaled([focal]), turn, scaled(fade)],
+        [balls.length, balls.map(([x, y, z, radius, color]) => [scaled([x, y, z, radius]), color])],
+        [
+          count,
+          Array.from({ length: count }, (_, i) => [
+            scaled(mesh.vertices.slice(3 * i, 3 * i + 3)),
+            mesh.normals.slice(3 * i, 3 * i + 3),
+          ]),
+        ],
+        [mesh.triangles.length, mesh.triangles, [124, 147, 245]],
+      ];
+      const native = run(program, write("space.bin", Float64Array.from(numbers.flat(Infinity)))).stdout;
+      assert.equal(native.length, data.length);
+      assert.ok(
+        native.every((value, i) => Math.abs(value - data[i]) <= 1),
+        stage,
+      );
+    }
+
+    const colors = [
+      [108, 134, 240],
+      [245, 158, 66],
+      [60, 182, 138],
+      [232, 100, 140],
+    ];
+    const balls = Array.from({ length: 20 }, (_, i) => [
+      110 * Math.cos((i * Math.PI) / 5),
+      (i - 9.5) * 9,
+      110 * Math.sin((i * Math.PI) / 5),
+      17,
+      colors[i % 4],
+    ]);
+    await check("orbit-stage", { focal: 250, fade: [-66, 165], balls });
+    await page.fill("#mesh-focal", "300");
+    await page.press("#mesh-stage canvas", "ArrowRight");
+    await check("mesh-stage", { focal: 300, turn: [0.4 - Math.PI / 24, 0.3], mesh: knot() });
   },
   { reducedMotion: "reduce" },
 );
