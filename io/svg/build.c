@@ -139,7 +139,8 @@ static bool close_layer(svg_builder *builder, size_t layer) {
 }
 
 static bool enter(svg_builder *builder, const svg_element *element) {
-    builder->active[element->node] = true;
+    /* A shape may be its own clip, and leads nowhere else. */
+    builder->active[element->node] = !is_shape(element->tag);
     return ++builder->depth <= SVG_MAX_DEPTH ||
            svg_fail(&builder->document.report, element->line, "references nest deeper than the limit of %d",
                     SVG_MAX_DEPTH);
@@ -172,9 +173,10 @@ static bool add_clip(svg_builder *builder, svg_index node, const svg_element *ow
     svg_element clip;
     if (!svg_element_open_in_place(&builder->document, node, &clip) || !enter(builder, &clip))
         return false;
-    svg_frame inner = {frame->transform, frame->viewport, .shared = true, .clipping = true};
+    svg_frame inner = {frame->transform, svg_viewport_of(builder, node, frame), .shared = true,
+                       .clipping = true};
     inner.transform = spf_transform_then(
-        svg_own_transform(&builder->document, &clip.style, svg_viewport_box(frame)), inner.transform);
+        svg_own_transform(&builder->document, &clip.style, svg_viewport_box(&inner)), inner.transform);
     if (svg_is_word(svg_value(&clip, NAME_CLIP_PATH_UNITS), "objectBoundingBox")) {
         spf_box box;
         if (!measure(builder, owner, frame, false, &box))
@@ -326,7 +328,14 @@ static bool add_transformed(svg_builder *builder, const svg_element *element, co
         transform = spf_transform_then(offset_of(builder, element, frame), transform);
     svg_frame inner = *frame;
     inner.transform = spf_transform_then(transform, frame->transform);
-    return add_composited(builder, element, &inner);
+    if (!frame->box)
+        return add_composited(builder, element, &inner);
+    /* As in browsers, a group's box holds its children's turned boxes, not just their shapes. */
+    spf_box box;
+    if (!measure(builder, element, frame, frame->box_strokes, &box))
+        return false;
+    svg_include_box(&inner, box);
+    return true;
 }
 
 static bool add_node(svg_builder *builder, svg_index node, const svg_element *parent,
@@ -398,7 +407,10 @@ static bool add_root(svg_builder *builder) {
                            .line = (uint32_t)root.line};
     if (background.color.a && !svg_add_box(builder, background, svg_viewport_box(&frame), &frame))
         return false;
-    return !enter_view_box(&root, &frame) || add_composited(builder, &root, &frame);
+    if (!enter_view_box(&root, &frame))
+        return true;
+    builder->root_viewport = frame.viewport;
+    return add_composited(builder, &root, &frame);
 }
 
 static bool build(svg_builder *builder) {

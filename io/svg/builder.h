@@ -15,6 +15,7 @@ typedef struct svg_builder {
     io_pool cached;
     IO_ARRAY(double) dashes;
     size_t depth, layers, points;
+    spf_point root_viewport;
     const spf_transform *last_transform; /* Neighbours mostly share these. */
     const spf_stroke *last_stroke;
 } svg_builder;
@@ -33,6 +34,13 @@ typedef struct svg_frame {
 /* `fallback` is for a value that is missing or not valid. */
 double svg_length_value(const svg_builder *builder, const svg_element *element, const svg_frame *frame,
                         svg_name name, svg_axis axis, double fallback);
+
+/* What percentages in a gradient or clip path are of. Browsers take the viewport that it stands in. If that
+ * is a nested one, it is taken to be its user's. */
+spf_point svg_viewport_of(svg_builder *builder, svg_index node, const svg_frame *user);
+
+/* Grows the frame's box to hold `box`, which may be empty, under the frame's transform. */
+void svg_include_box(const svg_frame *frame, spf_box box);
 
 /* A copy that lasts as long as the drawing, or NULL. */
 void *svg_keep(svg_builder *builder, const void *data, size_t size);

@@ -1,5 +1,7 @@
 #include "io/svg/drawing.h"
 
+#include <spanfill/overlay.h>
+
 #include <stdlib.h>
 
 void io_svg_destroy(io_svg *svg) {
@@ -32,10 +34,10 @@ spf_status svg_item_outline(const svg_item *item, spf_flatten_options options, s
 
 bool svg_item_fail(const io_svg *svg, const svg_item *item, spf_status status, io_error *error) {
     if (status == SPF_ERROR_LIMIT)
-        return io_fail_at(
-            error, svg->name, item->line, 0,
-            "the outline passes a limit: %d dashes or %d points in a shape, or %d points in all",
-            SPF_MAX_DASHES, SPF_MAX_OUTLINE_POINTS, SVG_MAX_POINTS);
+        return io_fail_at(error, svg->name, item->line, 0,
+                          "the outline passes a limit: %d dashes, %d points or %d crossings in a shape, or "
+                          "%d points in all",
+                          SPF_MAX_DASHES, SPF_MAX_OUTLINE_POINTS, SPF_DEFAULT_OVERLAY_LIMIT, SVG_MAX_POINTS);
     return io_fail_at(error, svg->name, item->line, 0, "%s",
                       status == SPF_ERROR_NOT_FINITE ? "a coordinate is too large for a double"
                                                      : spf_status_text(status));

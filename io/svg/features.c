@@ -96,7 +96,7 @@ static spf_status add_feature(converter *c, const svg_item *items, size_t count,
     if (cuts(visible, shape) || cuts(visible, shape + count - 1))
         status = spf_overlay(c->context, SPF_INTERSECTION, shape, count, &visible->region->shape, 1, NULL,
                              &region);
-    else if (count > 1)
+    else if (count > 1 || items->kind == ITEM_STROKE) /* A stroke's rings overlap inside it. */
         status = spf_overlay(c->context, SPF_UNION, shape, count, NULL, 0, NULL, &region);
     shape = region ? &region->shape : shape;
     io_geometry *geometry = &c->features->geometry;

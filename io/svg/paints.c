@@ -140,7 +140,7 @@ static bool paint_gradient(svg_builder *builder, svg_index node, const svg_frame
     if (!source->stop_count)
         return true;
     const svg_element *element = &source->element;
-    svg_frame space = *frame;
+    svg_frame space = {frame->transform, svg_viewport_of(builder, node, frame)};
     if (!svg_is_word(svg_value(element, NAME_GRADIENT_UNITS), "userSpaceOnUse")) {
         spf_box box = spf_path_box(svg_path_view(item->path), NULL);
         if (!svg_has_area(box))

@@ -186,12 +186,10 @@ static uint32_t label_of(svg_builder *builder, const svg_element *element, const
 
 static void measure(const svg_builder *builder, const svg_element *element, const svg_frame *frame,
                     const svg_path *path) {
-    const spf_transform *t = &frame->transform;
-    spf_box own = spf_path_box(svg_path_view(path), t), *box = frame->box;
+    spf_box box = spf_path_box(svg_path_view(path), NULL);
     double radius = frame->box_strokes ? stroke_width(builder, element, frame) / 2 : 0;
-    double across = radius * hypot(t->xx, t->xy), down = radius * hypot(t->yx, t->yy);
-    *box = (spf_box){fmin(box->min_x, own.min_x - across), fmin(box->min_y, own.min_y - down),
-                     fmax(box->max_x, own.max_x + across), fmax(box->max_y, own.max_y + down)};
+    svg_include_box(
+        frame, (spf_box){box.min_x - radius, box.min_y - radius, box.max_x + radius, box.max_y + radius});
 }
 
 static bool check_markers(svg_builder *builder, const svg_element *element) {

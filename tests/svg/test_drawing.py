@@ -64,6 +64,9 @@ GREEN_SQUARES = [
     '<text> </text><text display="none">t</text><text fill="none">t</text><defs><text>t</text>'
     "<filter/></defs>" + GREEN,
     '<g opacity="0"><image href="a.png"/></g><marker id="m"/><g marker-end="url(#m)">' + GREEN + "</g>",
+    '<clipPath id="c"><use href="#r"/></clipPath>'
+    + square('id="r" fill="green" stroke="green" clip-path="url(#c)"'),
+    '<linearGradient id="g"/>' + square('fill="url(#g) green" stroke="url(#g)"'),
     styled("#r{fill:green} .c.c.c,rect{fill:red}", TARGET),
     styled(".c{fill:red} .c{fill:green} .c:hover,.a>.b{fill:red}", TARGET),
     styled("*{fill:green ! important} #r{fill:red}", TARGET),
@@ -217,3 +220,16 @@ def test_the_public_suite(shared, program):
     ]
     report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert int(report.splitlines()[-1].split()[0]) >= 425, report
+
+
+def test_percentages_in_a_gradient_are_of_its_own_viewport(render):
+    gradient = f'<linearGradient id="g" gradientUnits="userSpaceOnUse" x2="50%">{STOPS}</linearGradient>'
+    shape = square('fill="url(#g)"')
+    nested = f'<svg width="400">{shape}</svg>'
+    assert np.array_equal(render(document(gradient + nested)), render(document(gradient + shape)))
+
+
+def test_a_groups_box_holds_its_childrens_turned_boxes(render):
+    clip = '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width="1" height=".25"/></clipPath>'
+    group = '<g clip-path="url(#c)"><circle r="10" transform="matrix(1 1 -1 1 20 20)"/></g>'
+    assert render(document(clip + group))[..., 3].any(axis=1).nonzero()[0].max() == 9
