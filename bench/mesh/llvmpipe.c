@@ -43,7 +43,7 @@ const char *llvmpipe_start(int threads, int width, int height) {
     const GLenum features[] = {GL_DEPTH_TEST, GL_LIGHTING, GL_LIGHT0, GL_RESCALE_NORMAL};
     for (size_t i = 0; i < sizeof features / sizeof *features; i++)
         glEnable(features[i]);
-    glLightfv(GL_LIGHT0, GL_POSITION, (const GLfloat[]){-4, -6, -7, 0});
+    glLightfv(GL_LIGHT0, GL_POSITION, (const GLfloat[]){-2, -6, -7, 0});
     glEnableClientState(GL_VERTEX_ARRAY);
     glEnableClientState(GL_NORMAL_ARRAY);
     const char *renderer = (const char *)glGetString(GL_RENDERER);

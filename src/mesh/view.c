@@ -59,5 +59,5 @@ bool spf_project(const spf_camera *camera, spf_vec3 point, spf_projected *projec
 
 spf_vec3 spf_light_direction(spf_vec3 light) {
     spf_vec3 unit = vec3_unit(light);
-    return vec3_dot(unit, unit) > 0 ? unit : vec3_unit((spf_vec3){-4, -6, -7});
+    return vec3_dot(unit, unit) > 0 ? unit : vec3_unit((spf_vec3){-2, -6, -7});
 }

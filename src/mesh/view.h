@@ -46,8 +46,8 @@ bool spf_view_divide(const spf_view *view, spf_ray_point point, spf_projected *p
 spf_vec3 spf_light_direction(spf_vec3 light);
 
 /* A surface gets some light anyway, more as it faces the light, and more as it faces the viewer. */
-#define SPF_AMBIENT_LIGHT 0.16f
-#define SPF_KEY_LIGHT 0.66f
-#define SPF_HEAD_LIGHT 0.22f
+#define SPF_AMBIENT_LIGHT 0.24f
+#define SPF_KEY_LIGHT 0.56f
+#define SPF_HEAD_LIGHT 0.24f
 
 #endif

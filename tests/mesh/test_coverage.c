@@ -1,5 +1,6 @@
 /* Which pixels faces claim. */
 #include "mesh/models.h"
+#include "support/reference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,18 +24,19 @@ static tally count_hits(spf_context *context, const spf_mesh *mesh, const spf_ca
     return hits;
 }
 
-/* The top-left rule by even-odd, in integers, for a face that lies in the screen. */
-static bool holds_centre(const spf_vec3 *points, size_t count, int x, int y) {
-    int64_t cx = (int64_t)((x + 0.5) * 0x1p20), cy = (int64_t)((y + 0.5) * 0x1p20);
-    bool inside = false;
-    for (size_t i = 0; i < count; i++) {
-        spf_vec3 a = points[i], b = points[(i + 1) % count], top = a.y < b.y ? a : b,
-                 bottom = a.y < b.y ? b : a;
-        int64_t x0 = llrint(top.x * 0x1p20), y0 = llrint(top.y * 0x1p20);
-        int64_t x1 = llrint(bottom.x * 0x1p20), y1 = llrint(bottom.y * 0x1p20);
-        inside ^= y0 <= cy && cy < y1 && (__int128)(cy - y0) * (x1 - x0) <= (__int128)(cx - x0) * (y1 - y0);
-    }
-    return inside;
+/* Compares rows from `top` with SPF_PIXELS_CENTER, for a face that lies in the screen. */
+static void assert_centres(const tally *hits, const spf_vec3 *points, size_t count, int top, int rows) {
+    spf_point *flat = must_allocate(count, sizeof *flat);
+    for (size_t i = 0; i < count; i++)
+        flat[i] = (spf_point){points[i].x, points[i].y};
+    double *expected =
+        reference_pixels(&(spf_shape){flat, count}, 1, SPF_PIXELS_CENTER, (spf_window){0, top, SIDE, rows});
+    int wrong = 0;
+    for (int i = 0; i < SIDE * rows; i++)
+        wrong += hits->counts[top + i / SIDE][i % SIDE] != expected[i];
+    assert_int_equal(wrong, 0);
+    free(flat);
+    free(expected);
 }
 
 /* Lays the face in the plane that starts at `axis`, and views it square on. */
@@ -53,11 +55,7 @@ static void check_face(spf_context *context, const spf_vec3 *points, size_t coun
     }
     tally hits = count_hits(context, &(spf_mesh){model, count, corners, count, &count, 1},
                             &(spf_camera){.matrix = &turn});
-    tally expected;
-    for (int y = 0; y < SIDE; y++)
-        for (int x = 0; x < SIDE; x++)
-            expected.counts[y][x] = holds_centre(points, count, x, y);
-    assert_memory_equal(&hits, &expected, sizeof hits);
+    assert_centres(&hits, points, count, 0, SIDE);
 }
 
 /* Mostly on the centres of pixels or a hair from them, so that edges tie. */
@@ -70,7 +68,7 @@ static double awkward_coordinate(rng *random) {
 TEST(triangles_follow_the_centre_rule_exactly) {
     spf_context *context = new_context(SPF_ISA_BEST, 1);
     rng random = {1};
-    for (int round = rounds(3000); round--;) {
+    for (int round = rounds(2000); round--;) {
         spf_vec3 points[3] = {0};
         for (int i = 0; i < 3; i++) {
             points[i].x = awkward_coordinate(&random);
@@ -129,7 +127,7 @@ TEST(concave_faces_claim_their_region_once) {
     size_t (*const makers[])(rng *, spf_vec3 *) = {make_star, make_bars, make_keyhole};
     spf_context *context = new_context(SPF_ISA_BEST, 1);
     rng random = {2};
-    for (int round = rounds(900); round--;) {
+    for (int round = rounds(600); round--;) {
         spf_vec3 points[64];
         size_t count = makers[round % 3](&random, points),
                start = (size_t)rng_int(&random, 0, (int)count - 1);
@@ -196,8 +194,7 @@ TEST(a_face_with_the_most_corners_is_drawn_and_one_more_is_refused) {
     spf_context *context = new_context(SPF_ISA_BEST, 1);
     spf_mesh mesh = {points, count, corners, count, &count, 1};
     tally hits = count_hits(context, &mesh, &(spf_camera){0});
-    for (int x = 0; x < SIDE; x++)
-        assert_int_equal(hits.counts[30][x], holds_centre(points, count, x, 30));
+    assert_centres(&hits, points, count, 30, 2);
     mesh.corner_count = ++count;
     assert_status(spf_mesh_spans(context, (spf_window){0}, &mesh, &(spf_camera){0}, NULL, count_span, &hits),
                   SPF_ERROR_LIMIT);

@@ -162,11 +162,11 @@ TEST(each_shading_has_its_value_from_either_side) {
                              .projection = variant > 5 ? &mirror : NULL};
         spf_color normal = color_at(draw(&mesh, camera, (spf_mesh_options){SPF_SHADE_NORMALS}), 10, 10);
         assert_color(normal, (spf_color){218, 128, 218, 255});
-        /* 214, 218 and 224, times 0.16 + 0.66 * cos(45) + 0.22 * cos(45). */
+        /* 214, 218 and 224, times 0.24 + 0.56 * cos(45) + 0.24 * cos(45). */
         for (spf_shading shading = SPF_SHADE_SMOOTH; shading <= SPF_SHADE_FLAT; shading++)
             assert_color(
                 color_at(draw(&mesh, camera, (spf_mesh_options){shading, .light = {5, 0, 0}}), 10, 10),
-                (spf_color){167, 171, 175, 255});
+                (spf_color){172, 176, 180, 255});
         assert_int_equal(color_at(draw(&mesh, camera, (spf_mesh_options){SPF_SHADE_DEPTH}), 10, 10).r, 232);
     }
 }
