@@ -169,8 +169,10 @@ bool io_npy_replace(io_input *input, const void *pixels, io_error *error) {
     if (!read_header(input, &array, error))
         return false;
     const npy_type *type = array.type;
-    if (is_plain(&array))
-        return memcpy(input->bytes + array.start, pixels, number_count(&array) * type->size);
+    if (is_plain(&array)) {
+        memcpy(input->bytes + array.start, pixels, number_count(&array) * type->size);
+        return true;
+    }
     for (size_t i = 0; i < number_count(&array); i++) {
         uint64_t bits = 0;
         if (type->most) {

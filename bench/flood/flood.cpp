@@ -1,6 +1,9 @@
 // Seed fills of 8-bit images, in place and on one thread, against OpenCV's floodFill.
 #include "support/measure.h"
 #include "support/random.h"
+extern "C" {
+#include "support/memory.h"
+}
 
 #include <spanfill/flood.h>
 
@@ -87,13 +90,18 @@ void run_opencv(void *user) {
 }
 #endif
 
-bool compare(spf_context *context, const char *name, const picture &original) {
+bool compare(const char *name, const picture &original) {
     bool same = true;
     for (int connectivity : {4, 8}) {
+        memory_meter meter = {};
+        spf_context_options options = {1, SPF_ISA_BEST, metered_allocator(&meter)};
+        spf_context *context = nullptr;
+        require_ok(spf_context_create(&options, &context), "creating a context");
         fill ours = {original, connectivity, context};
         double our_ms = least_ms({run_ours, reset, &ours});
-        std::printf("%-16s %12d %10llu %11.2f", name, connectivity,
-                    static_cast<unsigned long long>(ours.result.count), our_ms);
+        spf_context_destroy(context);
+        std::printf("%-16s %12d %10llu %10.1f %11.2f", name, connectivity,
+                    static_cast<unsigned long long>(ours.result.count), meter.peak_bytes / 1e6, our_ms);
 #ifdef HAVE_OPENCV
         fill theirs = {original, connectivity};
         double their_ms = least_ms({run_opencv, reset, &theirs});
@@ -108,17 +116,13 @@ bool compare(spf_context *context, const char *name, const picture &original) {
 } // namespace
 
 int main() {
-    spf_context *context = nullptr;
-    require_ok(spf_context_create(nullptr, &context), "creating a context");
-    std::printf("%d x %d, %s\n%-16s %12s %10s %11s %9s %8s\n", SIDE, SIDE,
-                spf_isa_name(spf_context_isa(context)), "image", "connectivity", "pixels", "spanfill ms",
-                "OpenCV ms", "speed");
-    bool same = compare(context, "open field", open_field());
-    same &= compare(context, "spiral, 1 wide", spiral(1));
-    same &= compare(context, "spiral, 15 wide", spiral(15));
-    same &= compare(context, "round spiral, 6", round_spiral(6));
-    same &= compare(context, "noise, 10% walls", noise(0.1));
-    same &= compare(context, "noise, 38% walls", noise(0.38));
-    spf_context_destroy(context);
+    std::printf("%d x %d\n%-16s %12s %10s %10s %11s %9s %8s\n", SIDE, SIDE, "image", "connectivity", "pixels",
+                "scratch MB", "spanfill ms", "OpenCV ms", "speed");
+    bool same = compare("open field", open_field());
+    same &= compare("spiral, 1 wide", spiral(1));
+    same &= compare("spiral, 15 wide", spiral(15));
+    same &= compare("round spiral, 6", round_spiral(6));
+    same &= compare("noise, 10% walls", noise(0.1));
+    same &= compare("noise, 38% walls", noise(0.38));
     return same ? 0 : 1;
 }

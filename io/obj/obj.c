@@ -3,6 +3,7 @@
 
 #include "io/obj/statements.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,10 +41,10 @@ static bool add_values(io_model_attribute *attribute, const double *values, size
     return true;
 }
 
-/* Vertices without a colour, among others that have one, are white. */
+/* Marks vertices without a colour, among others that have one. They end up white. */
 static bool pad_colors(io_model *model) {
     while (model->colors.values.count < 3 * model->vertices.count)
-        if (!IO_PUSH(model->colors.values, -1.0f))
+        if (!IO_PUSH(model->colors.values, NAN))
             return false;
     return true;
 }
@@ -207,7 +208,7 @@ static bool finish_colors(io_model *model) {
     for (size_t i = 0; i < model->colors.values.count; i++)
         full = values[i] >= 2 ? 255 : full;
     for (size_t i = 0; i < model->colors.values.count; i++)
-        values[i] = values[i] == -1 ? 1 : values[i] / full;
+        values[i] = isnan(values[i]) ? 1 : values[i] / full;
     model->mesh.colors = (spf_attribute){values, model->vertices.count};
     return true;
 }

@@ -16,14 +16,11 @@ static char *trim_end(const char *start, char *end) {
     return end;
 }
 
-/* Names of materials and files may hold a '#', so only one that starts a word, or follows a number, starts
- * a comment. */
-static char *find_comment(const char *statement, char *start, char *end) {
-    char *mark = memchr(start, '#', (size_t)(end - start));
-    if (!mark || mark == statement || strchr("vVfF", *statement))
-        return mark;
-    for (; mark; mark = memchr(mark + 1, '#', (size_t)(end - mark - 1)))
-        if (is_space(mark[-1]) && (mark + 1 == end || is_space(mark[1])))
+/* The names after usemtl, newmtl, mtllib and map_Kd may hold a '#', as "Material #2" does. */
+static char *find_comment(const char *statement, char *start, const char *end) {
+    bool has_name = strchr("unmUNM", *statement);
+    for (char *mark = start; (mark = memchr(mark, '#', (size_t)(end - mark))); mark++)
+        if (!has_name || (is_space(mark[-1]) && !isdigit((unsigned char)mark[1])))
             return mark;
     return NULL;
 }

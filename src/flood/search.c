@@ -25,7 +25,10 @@ typedef struct taken {
 
 typedef SPF_LIST(seeds) seed_stack;
 
-enum { MOST_PUSHES = 16, STEPS_PER_POLL = 1 << 16, FIRST_ROWS = 8, SPANS_PER_CALL = 128 };
+enum { MOST_PUSHES = 16, FIRST_SEEDS = 256, STEPS_PER_POLL = 1 << 16, FIRST_ROWS = 8, SPANS_PER_CALL = 128 };
+
+/* A step is so short that calls within it would cost a fifth of its time. */
+#define IN_STEP static inline __attribute__((always_inline))
 
 static const uint64_t LAST_BIT = (uint64_t)1 << (SPF_WORD_PIXELS - 1);
 
@@ -67,14 +70,14 @@ static void widen_known(spf_search *search, int32_t word, int32_t y) {
     }
 }
 
-static inline void know_neighbours(spf_search *search, int32_t word, int32_t y) {
+IN_STEP void know_neighbours(spf_search *search, int32_t word, int32_t y) {
     const spf_word_box *known = &search->known;
     if (word == known->left || word + 1 == known->right || y == known->top || y + 1 == known->bottom)
         widen_known(search, word, y);
 }
 
 /* The runs of `open` that hold one of `bits`. A carry goes up each run; doubling shifts go down it. */
-static inline uint64_t whole_runs(uint64_t bits, uint64_t open) {
+IN_STEP uint64_t whole_runs(uint64_t bits, uint64_t open) {
     uint64_t upward = ((open + bits) ^ open) & open;
 #pragma GCC unroll 6
     for (int shift = 1; shift < SPF_WORD_PIXELS; shift *= 2) {
@@ -85,7 +88,7 @@ static inline uint64_t whole_runs(uint64_t bits, uint64_t open) {
 }
 
 /* Takes the open pixels just left of `word`, and returns the first. */
-static int32_t take_leftward(spf_search *search, int32_t word, int32_t y) {
+IN_STEP int32_t take_leftward(spf_search *search, int32_t word, int32_t y) {
     uint64_t *row = spf_search_row(search, y);
     while (word-- > 0) {
         know_neighbours(search, word, y);
@@ -100,7 +103,7 @@ static int32_t take_leftward(spf_search *search, int32_t word, int32_t y) {
 }
 
 /* Takes the open pixels just right of `word`, and returns their end. */
-static int32_t take_rightward(spf_search *search, int32_t word, int32_t y) {
+IN_STEP int32_t take_rightward(spf_search *search, int32_t word, int32_t y) {
     uint64_t *row = spf_search_row(search, y);
     while (++word < search->row_words) {
         know_neighbours(search, word, y);
@@ -115,14 +118,14 @@ static int32_t take_rightward(spf_search *search, int32_t word, int32_t y) {
 }
 
 /* Writing first and counting after spares a branch that noise would mispredict. */
-static inline seeds *push_word(seeds *top, const uint64_t *row, int32_t y, int32_t word, uint64_t bits) {
+IN_STEP seeds *push_word(seeds *top, const uint64_t *row, int32_t y, int32_t word, uint64_t bits) {
     bits &= row[word];
     *top = (seeds){bits, y, word, 1};
     return top + (bits != 0);
 }
 
 /* Pushes the pixels of row `y` that touch what was taken. */
-static inline seeds *push_neighbours(const spf_search *search, seeds *top, const taken *step, int32_t y) {
+IN_STEP seeds *push_neighbours(const spf_search *search, seeds *top, const taken *step, int32_t y) {
     const uint64_t *row = spf_search_row(search, y);
     uint64_t bits = step->bits;
     int32_t word = step->word, start = word * SPF_WORD_PIXELS, x0 = step->x0, x1 = step->x1;
@@ -152,7 +155,7 @@ typedef struct outline {
     int32_t word;
 } outline;
 
-static inline bool repeats(const uint64_t *row, outline part) {
+IN_STEP bool repeats(const uint64_t *row, outline part) {
     return (row[part.word] & part.watched) == part.runs;
 }
 
@@ -183,7 +186,7 @@ static int32_t take_corridor(spf_search *search, const taken *step, int32_t y, i
     return y;
 }
 
-static inline seeds *go_on(spf_search *search, seeds *top, const taken *step, int32_t direction) {
+IN_STEP seeds *go_on(spf_search *search, seeds *top, const taken *step, int32_t direction) {
     int32_t y = step->y + direction;
     if (y < 0 || y == search->image.height)
         return top;
@@ -217,7 +220,7 @@ static spf_status report_spans(const spf_search *search, span_batch *batch, take
     return batch->count < SPANS_PER_CALL ? SPF_OK : flush_spans(search, batch);
 }
 
-static inline taken take_runs(spf_search *search, uint64_t bits, int32_t word, int32_t y) {
+IN_STEP taken take_runs(spf_search *search, uint64_t bits, int32_t word, int32_t y) {
     know_neighbours(search, word, y);
     uint64_t *open = spf_search_row(search, y) + word;
     taken step = {whole_runs(bits, *open), y, word, word * SPF_WORD_PIXELS, (word + 1) * SPF_WORD_PIXELS};
@@ -255,14 +258,30 @@ static spf_status take_steps(spf_search *search, seed_stack *stack, span_batch *
     return SPF_OK;
 }
 
+/* In a noisy region, most seeds are reached by another way while they wait. Dropping those keeps the stack
+ * small. It grows only if it stays half full, so that the dropping takes linear time in all. */
+static spf_status make_room(const spf_search *search, seed_stack *stack) {
+    if (stack->capacity - stack->count >= MOST_PUSHES)
+        return SPF_OK;
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->count; i++) {
+        seeds each = stack->items[kept] = stack->items[i];
+        kept += (each.count > 1) | ((each.bits & spf_search_row(search, each.y)[each.word]) != 0);
+    }
+    stack->count = kept;
+    return SPF_RESERVE(&search->context->workers[0].scratch, *stack, kept + FIRST_SEEDS) ? SPF_OK
+                                                                                         : SPF_ERROR_MEMORY;
+}
+
 spf_status spf_search_run(spf_search *search, int32_t x, int32_t y) {
     spf_arena *arena = &search->context->arena;
     search->row_words = (search->image.width + SPF_WORD_PIXELS - 1) / SPF_WORD_PIXELS;
     search->open =
         spf_arena_take(arena, (size_t)search->image.height, (size_t)search->row_words * sizeof(uint64_t));
-    seed_stack stack = {0};
-    if (!search->open || !SPF_RESERVE(arena, stack, MOST_PUSHES))
+    if (!search->open)
         return SPF_ERROR_MEMORY;
+    seed_stack stack = {0};
+    SPF_TRY(make_room(search, &stack));
     int32_t word = x / SPF_WORD_PIXELS;
     search->known = (spf_word_box){word, y, word + 1, y + 1};
     compute_box(search, search->known);
@@ -272,8 +291,7 @@ spf_status spf_search_run(spf_search *search, int32_t x, int32_t y) {
     batch.count = 0;
     while (stack.count) {
         SPF_TRY(spf_context_poll(search->context));
-        if (!SPF_RESERVE(arena, stack, MOST_PUSHES))
-            return SPF_ERROR_MEMORY;
+        SPF_TRY(make_room(search, &stack));
         SPF_TRY(take_steps(search, &stack, &batch));
     }
     return flush_spans(search, &batch);

@@ -162,7 +162,9 @@ def test_a_full_palette_frees_an_entry_or_becomes_rgba(cli, tmp_path):
         np.testing.assert_array_equal(filled.convert("RGB"), expected)
 
 
-@pytest.mark.parametrize(("dtype", "bands"), [*((dtype, 1) for dtype in DTYPES), ("uint8", 3), ("uint16", 4)])
+@pytest.mark.parametrize(
+    ("dtype", "bands"), [*((dtype, 1) for dtype in DTYPES), ("int16", 1), ("uint8", 3), ("uint16", 4)]
+)
 def test_a_geotiff_keeps_its_type_and_place(cli, tmp_path, dtype, bands):
     rasterio = pytest.importorskip("rasterio")
     place = {

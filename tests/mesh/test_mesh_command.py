@@ -104,10 +104,10 @@ def test_errors_name_their_line(cli, tmp_path, text, message):
 
 
 def test_colours_come_from_libraries(draw, cli, tmp_path):
-    (tmp_path / "my colours.mtl").write_bytes(b"newmtl Material #2\r\nKd 1 0.5 0 # orange\r\n")
+    (tmp_path / "my colours.mtl").write_bytes(b"newmtl Material #2\r\nKd 1 0.5 0 #orange\r\n")
     (tmp_path / "a.mtl").write_text("newmtl other\nKd 0 0 1\n")
     (tmp_path / "b.mtl").write_text("newmtl grey\nKa 1 1 1\nKd 0.2\n")
-    faces = "usemtl Material #2\nf 1 2 3\nusemtl grey\nf 1 3 4"
+    faces = "usemtl Material #2\nf 1 2 3\nusemtl grey #dull\nf 1 3 4"
     picture = draw("mtllib C:\\work\\my colours.mtl\nmtllib a.mtl b.mtl\n" + CORNERS + faces, *UNLIT)
     assert (tuple(picture[70, 70]), tuple(picture[30, 30])) == ((255, 128, 0, 255), (51, 51, 51, 255))
     (tmp_path / "b.mtl").write_text("newmtl grey\nKd dark\n")
