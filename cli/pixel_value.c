@@ -1,5 +1,6 @@
 #include "cli/pixel_value.h"
 
+#include "cli/mask/run.h"
 #include "cli/report.h"
 #include "io/color.h"
 
@@ -78,12 +79,10 @@ static const char *spread_numbers(const cli_pixel_value *value, const io_layout 
 
 void cli_fit_pixel_value(const cli_pixel_value *value, const io_layout *layout, const char *name,
                          double *channels) {
-    static const char *const types[] = {
-        [SPF_UINT8] = "uint8", [SPF_UINT16] = "uint16",   [SPF_UINT32] = "uint32",
-        [SPF_INT32] = "int32", [SPF_FLOAT32] = "float32", [SPF_FLOAT64] = "float64"};
     const char *problem = value->count ? spread_numbers(value, layout, channels)
                                        : spread_color(value->numbers, layout, channels);
     if (problem)
         cli_fail("%s: cannot use --%s %s on %d channel%s of %s: %s", name, value->option, value->text,
-                 layout->channels, cli_plural((size_t)layout->channels), types[layout->format], problem);
+                 layout->channels, cli_plural((size_t)layout->channels), mask_type_name(layout->format),
+                 problem);
 }

@@ -103,7 +103,7 @@ static bool read_header(const io_input *input, npy_array *array, io_error *error
     *array = (npy_array){.by_columns = *find_value(header, "fortran_order") == 'T', .start = start + size};
     bool done = read_type(input->name, header, array, error) && read_shape(input->name, header, array, error);
     free(header);
-    if (!done)
+    if (!done || !array->type)
         return false;
     double needed =
         (double)array->height * (double)array->width * (double)(array->channels * array->type->size);
@@ -144,8 +144,8 @@ static bool widen(const npy_type *type, uint64_t bits, void *pixels, size_t inde
 
 void *io_npy_read(const io_input *input, io_layout *layout, io_pool *pool, io_error *error) {
     (void)pool;
-    npy_array array;
-    if (!read_header(input, &array, error))
+    npy_array array = {0};
+    if (!read_header(input, &array, error) || !array.type)
         return NULL;
     const npy_type *type = array.type;
     *layout = (io_layout){.format = type->format, .channels = (int)array.channels};
@@ -165,8 +165,8 @@ void *io_npy_read(const io_input *input, io_layout *layout, io_pool *pool, io_er
 }
 
 bool io_npy_replace(io_input *input, const void *pixels, io_error *error) {
-    npy_array array;
-    if (!read_header(input, &array, error))
+    npy_array array = {0};
+    if (!read_header(input, &array, error) || !array.type)
         return false;
     const npy_type *type = array.type;
     if (is_plain(&array)) {

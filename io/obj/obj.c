@@ -113,7 +113,7 @@ static bool read_corner(parser *obj) {
             break;
         at += each != VERTEX;
         char *after;
-        long long index = at < end ? strtoll(at, &after, 10) : 0;
+        long long index = strtoll(at, &after, 10);
         if (at == end || after == at)
             continue;
         if (!resolve_index(obj, each, index, &positions[each]))

@@ -90,17 +90,17 @@ INLINE uint64_t fold_threes(uint64_t bits) {
     return (uint16_t)(bits | bits >> 16);
 }
 
-INLINE uint64_t match_word(spf_format format, const spf_matcher *matcher, const uint8_t *pixels) {
+/* `bits` is scratch. */
+INLINE uint64_t match_word(spf_format format, const spf_matcher *matcher, const uint8_t *pixels,
+                           uint64_t bits[SPF_LARGEST_PIXEL]) {
     size_t size = matcher->low.pixel_size;
     if (size == 1)
         return match_bytes(format, matcher, pixels, 0);
-    uint64_t bits[SPF_LARGEST_PIXEL];
-    bits[0] = 0;
     for (size_t i = 0; i < size; i++)
         bits[i] = match_bytes(format, matcher, pixels, 64 * i);
     for (; size > 1 && size != 3; size /= 2)
-        for (size_t i = 0; 2 * i + 1 < size; i++)
-            bits[i] = fold_twos(bits[2 * i]) | fold_twos(bits[2 * i + 1]) << 32;
+        for (size_t i = 1; i < size; i += 2)
+            bits[i / 2] = fold_twos(bits[i - 1]) | fold_twos(bits[i]) << 32;
     if (size != 3)
         return bits[0];
     return fold_threes(bits[0]) | fold_threes(bits[0] >> 48 | bits[1] << 16) << 16 |
@@ -109,8 +109,9 @@ INLINE uint64_t match_word(spf_format format, const spf_matcher *matcher, const 
 
 INLINE void match_words_as(spf_format format, const spf_matcher *matcher, const uint8_t *pixels, size_t count,
                            uint64_t *restrict words) {
+    uint64_t bits[SPF_LARGEST_PIXEL] = {0};
     for (size_t i = 0; i < count; i++)
-        words[i] = match_word(format, matcher, pixels + i * SPF_WORD_PIXELS * matcher->low.pixel_size) ^
+        words[i] = match_word(format, matcher, pixels + i * SPF_WORD_PIXELS * matcher->low.pixel_size, bits) ^
                    matcher->flip;
 }
 

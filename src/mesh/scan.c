@@ -68,8 +68,8 @@ static inline int32_t greatest(int32_t a, int32_t b) {
 spf_status spf_scan_triangle(const spf_screen_point *const points[3], const double *const *weights,
                              bool mirrored, spf_window window, spf_runs *runs, spf_run_sink *sink) {
     double y0 = points[0]->y, y1 = points[1]->y, y2 = points[2]->y;
-    const spf_screen_point *by_y[3];
-    by_y[(y0 > y1) + (y0 > y2)] = points[0];
+    /* Sorting by rank takes no branch. The first point keeps the place that the others leave. */
+    const spf_screen_point *by_y[3] = {points[0], points[0], points[0]};
     by_y[(y1 >= y0) + (y1 > y2)] = points[1];
     by_y[(y2 >= y0) + (y2 >= y1)] = points[2];
     const edge tall = edge_between(by_y[0], by_y[2]);

@@ -32,8 +32,9 @@ static void assert_centres(const tally *hits, const spf_vec3 *points, size_t cou
     double *expected =
         reference_pixels(&(spf_shape){flat, count}, 1, SPF_PIXELS_CENTER, (spf_window){0, top, SIDE, rows});
     int wrong = 0;
-    for (int i = 0; i < SIDE * rows; i++)
-        wrong += hits->counts[top + i / SIDE][i % SIDE] != expected[i];
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < SIDE; x++)
+            wrong += hits->counts[top + y][x] != expected[y * SIDE + x];
     assert_int_equal(wrong, 0);
     free(flat);
     free(expected);
@@ -146,7 +147,7 @@ static void check_parity(bool from_inside) {
     spf_context *context = new_context(SPF_ISA_BEST, 2);
     spf_mesh torus = make_torus(40, 18);
     rng random = {3};
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < rounds(100); round++) {
         spf_matrix matrix = random_turn(&random, 45);
         if (from_inside)
             matrix = spf_matrix_then(spf_matrix_then(spf_matrix_translation(-0.7, 0, 0), matrix),

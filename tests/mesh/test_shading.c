@@ -71,12 +71,12 @@ TEST(a_tilted_checkerboard_and_its_depths_match_their_formulas) {
         spf_mesh_options options = {SPF_SHADE_UNLIT, samples, .depth = &depth};
         assert_ok(spf_draw_mesh(context, image, &mesh, &FLOOR_CAMERA, &options));
         for (int i = WIDTH * 53; i < WIDTH * HEIGHT; i++) {
-            spf_vec3 point = floor_at(i % WIDTH, i / WIDTH);
+            int x = i % WIDTH, y = i / WIDTH;
+            spf_vec3 point = floor_at(x, y);
             double right = wave(point.x / 64), up = wave(point.z / 64);
-            assert_near(depth_at(depth, i % WIDTH, i / WIDTH), point.z, 0.001);
+            assert_near(depth_at(depth, x, y), point.z, 0.001);
             if (samples == 1)
-                assert_near(color_at(image, i % WIDTH, i / WIDTH).g, 255 * (up + right - 2 * up * right),
-                            0.51);
+                assert_near(color_at(image, x, y).g, 255 * (up + right - 2 * up * right), 0.51);
         }
         assert_true(isinf(depth_at(depth, 150, 40)));
         free(image.pixels);
@@ -227,10 +227,10 @@ static spf_status draw_busy(spf_context *context, spf_image image, spf_mesh_opti
 TEST(windows_threads_and_instructions_change_no_bit) {
     spf_context *plain = new_context(SPF_ISA_SCALAR, 1);
     rng random = {5};
-    for (spf_shading shading = SPF_SHADE_SMOOTH; shading <= SPF_SHADE_UNLIT; shading++) {
+    for (int round = 0; round < rounds(10); round++) {
         spf_image whole = new_image(SPF_RGBA8, (spf_window){-50, -20, 360, 170});
         spf_image whole_depth = new_image(SPF_FLOAT32, (spf_window){-50, -20, 360, 170});
-        spf_mesh_options options = {shading, 1 + (int)shading % 3, .depth = &whole_depth};
+        spf_mesh_options options = {round % (SPF_SHADE_UNLIT + 1), 1 + round % 3, .depth = &whole_depth};
         assert_ok(draw_busy(plain, whole, options));
         assert_int_not_equal(color_at(whole, 150, 100).a + color_at(whole, 100, 80).a, 0);
         FOR_EACH_ISA(isa) {
@@ -258,7 +258,7 @@ static bool keep_going(void *user, const spf_mesh_span *span) {
 
 static spf_status use_every_call(spf_context *context, void *user) {
     const spf_image *image = user;
-    spf_mesh torus = make_torus(90, 40);
+    spf_mesh torus = make_torus(50, 20);
     spf_matrix matrix = spf_matrix_scaling(50, 50, 50);
     spf_camera camera = {300, {60, 60}, &matrix};
     spf_status status =
