@@ -26,7 +26,10 @@ static void color_classes(const io_features *features, size_t field, spf_paint *
         cli_legend_number(&legend);
     for (size_t i = 0; i < features->list.count; i++) {
         const io_value *value = cli_painted_value(features, i, field);
-        double label = value ? *cli_legend_find(&legend, value->text) : -1;
+        if (!value)
+            continue;
+        double label = *cli_legend_find(&legend, value->text);
+        /* Id 0 wraps round to a colour of its own. LabelMe's special labels keep the default. */
         if (label > 0 || (by_category && label == 0))
             paints[i].color =
                 cli_own_color(features, value->text, cli_class_color((size_t)fmod(label + 1e9 - 1, 1e9)));

@@ -17,7 +17,7 @@ static bool read_stream(io_input *input, FILE *file, io_error *error) {
     size_t expected = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
     io_bytes bytes = {0};
     do {
-        if (!IO_RESERVE(bytes, expected + READ_SIZE)) {
+        if (!io_grow(&bytes.items, &bytes.capacity, bytes.count + expected + READ_SIZE, 1)) {
             free(bytes.items);
             return io_fail_memory(error, input->name);
         }

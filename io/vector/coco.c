@@ -90,12 +90,14 @@ static bool add_segmentation(const json_reader *reader, const json_node *segment
 /* The position of the image with this id, which is added if new. IO_NONE after a failure. */
 static size_t find_image(json_reader *reader, const char *id) {
     io_features *features = reader->features;
+    if (!id)
+        return IO_NONE;
     if (features->annotations != IO_COCO && features->list.count) {
         io_fail(reader->error, features->name, "it mixes GeoJSON and COCO");
         return IO_NONE;
     }
     features->annotations = IO_COCO;
-    size_t position = id ? io_names_add(&reader->keys, id, strlen(id)) : IO_NONE;
+    size_t position = io_names_add(&reader->keys, id, strlen(id));
     if (position == features->images.count) {
         io_image image = {.id = io_pool_copy(&features->pool, id, strlen(id))};
         if (!image.id || !IO_PUSH(features->images, image))

@@ -11,7 +11,7 @@ typedef struct json_reader {
     io_error *error;
     io_bytes scratch;
     io_names keys; /* COCO's image ids in the order of `images`, or QuPath's classes in that of `classes`. */
-    bool states_crs; /* GeoJSON has a "crs" member, even if null or unknown. */
+    bool states_crs; /* GeoJSON has a "crs" member, even one that we do not know. */
     bool complete;   /* An annotation file has been read, and nothing may follow it. */
 } json_reader;
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import rasterio
 from cli.helpers import box_wkt, collection, feature, painted, ring, shapefile_parts
 from numpy.testing import assert_array_equal
 
@@ -229,3 +230,14 @@ def test_text_in_a_column_of_numbers(mask, legend, refused, write):
     assert legend() == {"12": 1, "12b": 2}
     mask(table("007"), *PIXELS, "--field", "n")
     assert legend() == {"007": 1, "12": 2}
+
+
+@pytest.mark.parametrize("code", [4326, 4269, 3857, 27700, 32733, 2263])
+def test_a_prj_reaches_the_geotiff(cli, write, tmp_path, code):
+    crs = rasterio.CRS.from_epsg(code)
+    name = save_shapefile(write, [[ring(1, 1, 5, 4)]], [b"a"], prj=crs.to_wkt(version="WKT1_ESRI"))
+    cli("mask", name, "--size", "4x3", "-o", "a.tif")
+    cli("mask", name, "--like", "a.tif", "-o", "b.tif")
+    with rasterio.open(tmp_path / "b.tif") as raster:
+        assert raster.crs.to_epsg() == code
+        assert raster.read().all()
