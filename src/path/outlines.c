@@ -20,7 +20,10 @@ void spf_outlines_destroy(spf_outlines *outlines) {
         return;
     spf_arena_free(&outlines->finished);
     spf_arena_free(&outlines->lists);
-    outlines->lists.allocator.release(outlines->lists.allocator.user, outlines);
+    spf_allocator allocator = outlines->lists.allocator;
+    if (outlines->points.items)
+        allocator.release(allocator.user, outlines->points.items);
+    allocator.release(allocator.user, outlines);
 }
 
 void spf_outlines_clear(spf_outlines *outlines) {
@@ -41,6 +44,25 @@ spf_status spf_outlines_begin(spf_outlines *outlines, const spf_flatten_options 
     if (options->tolerance == 0)
         options->tolerance = SPF_DEFAULT_TOLERANCE;
     outlines->points.count = outlines->ring_ends.count = 0;
+    return SPF_OK;
+}
+
+spf_status spf_outlines_grow(spf_outlines *outlines, size_t extra) {
+    size_t count = outlines->points.count, capacity = 1024;
+    if (count + extra > SPF_MAX_OUTLINE_POINTS)
+        return SPF_ERROR_LIMIT;
+    while (capacity < count + extra)
+        capacity *= 2;
+    spf_allocator allocator = outlines->lists.allocator;
+    spf_point *points = allocator.allocate(allocator.user, capacity * sizeof *points);
+    if (!points)
+        return SPF_ERROR_MEMORY;
+    if (outlines->points.items) {
+        memcpy(points, outlines->points.items, count * sizeof *points);
+        allocator.release(allocator.user, outlines->points.items);
+    }
+    outlines->points.items = points;
+    outlines->points.capacity = capacity;
     return SPF_OK;
 }
 

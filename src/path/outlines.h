@@ -10,7 +10,7 @@ struct spf_outlines {
     spf_arena finished; /* The shapes' points and rings. */
     spf_arena lists;
     SPF_LIST(spf_shape) shapes;
-    SPF_LIST(spf_point) points;
+    SPF_LIST(spf_point) points; /* Not in an arena, which would keep each outgrown copy. */
     SPF_LIST(size_t) ring_ends;
     spf_stations spine, dash;
 };
@@ -19,10 +19,11 @@ struct spf_outlines {
 spf_status spf_outlines_begin(spf_outlines *outlines, const spf_flatten_options *given,
                               spf_flatten_options *options);
 
+spf_status spf_outlines_grow(spf_outlines *outlines, size_t extra);
+
 static inline spf_status spf_outlines_reserve(spf_outlines *outlines, size_t extra) {
-    if (outlines->points.count + extra > SPF_MAX_OUTLINE_POINTS)
-        return SPF_ERROR_LIMIT;
-    return SPF_RESERVE(&outlines->lists, outlines->points, extra) ? SPF_OK : SPF_ERROR_MEMORY;
+    return outlines->points.capacity - outlines->points.count >= extra ? SPF_OK
+                                                                       : spf_outlines_grow(outlines, extra);
 }
 
 /* There must be room. */
