@@ -2,6 +2,7 @@
  * for the sanitizer to find. */
 #include "io/antimeridian.h"
 #include "io/png_write.h"
+#include "io/svg/svg.h"
 #include "io/vector.h"
 #include "support/testing.h"
 
@@ -67,6 +68,35 @@ static bool write_png(const char *text, io_error *error) {
     return done;
 }
 
+static bool use_svg(const char *text, io_error *error) {
+    io_input input;
+    io_features features = {0};
+    spf_context *context = NULL;
+    uint32_t pixels[9 * 9] = {0};
+    io_svg *svg =
+        io_input_copy(&input, "text", text, strlen(text), error) ? io_svg_load(&input, true, error) : NULL;
+    io_svg_view *view =
+        svg ? io_svg_view_create(svg, &(io_svg_view_options){spf_transform_identity(), 9, 9}, error) : NULL;
+    bool done = view && io_svg_features(svg, 1, &features, error) &&
+                ((spf_context_create(NULL, &context) == SPF_OK &&
+                  io_svg_view_draw(view, context, (spf_image){pixels, 9, 9}) == SPF_OK) ||
+                 io_fail_memory(error, NULL));
+    spf_context_destroy(context);
+    io_features_free(&features);
+    io_svg_view_destroy(view);
+    io_svg_destroy(svg);
+    return done;
+}
+
+TEST(svg_reports_it) {
+    refuse_each_call(use_svg,
+                     "<svg><style>.a, [x='1'] {--k: red; stroke: var(--j, var(--k))}</style>"
+                     "<linearGradient id='g'><stop/><stop offset='1'/></linearGradient>"
+                     "<clipPath id='c'><circle r='5'/></clipPath><text>t</text>"
+                     "<path id='p' class='a' d='M0 0h9v9' fill='url(#g)' style='stroke-dasharray: 2'/>"
+                     "<svg width='4'><use href='#p' opacity='.5' clip-path='url(#c)'/></svg></svg>");
+}
+
 TEST(readers_report_it) {
     static const char *const texts[] = {
         "POLYGON ((170 0, -170 0, -170 9))",
@@ -91,6 +121,7 @@ TEST(the_png_writer_reports_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(readers_report_it),
+        cmocka_unit_test(svg_reports_it),
         cmocka_unit_test(the_png_writer_reports_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
