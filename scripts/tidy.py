@@ -23,7 +23,11 @@ def main(builds: list[str]) -> int:
         for entry in json.loads((Path(build) / "compile_commands.json").read_text())
     }
     for path in sorted(sources - entries.keys()):
-        print(f"not built here, so not checked: {path.relative_to(ROOT)}")
+        if path.suffix == ".c":  # A test compiles it, outside CMake.
+            arguments = ["cc", "-Iinclude", "-Itests", str(path)]
+            entries[path] = {"file": str(path), "directory": str(ROOT), "arguments": arguments}
+        else:
+            print(f"not checked, since its peer is not installed: {path.relative_to(ROOT)}")
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(entries.values())))
