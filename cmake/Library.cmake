@@ -10,7 +10,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
   set(vector_isas WASM)
 endif()
-set(AVX2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+set(AVX2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 set(AVX512_flags ${AVX2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi2)
 set(WASM_flags -msimd128)
 

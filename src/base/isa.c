@@ -23,8 +23,9 @@ bool spf_isa_available(spf_isa isa) {
         return true;
 #if defined(__x86_64__)
     case SPF_ISA_AVX2:
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+               __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+               __builtin_cpu_supports("popcnt");
     /* VBMI2 also rules out the early processors that slow their clocks for 512-bit work. */
     case SPF_ISA_AVX512:
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&

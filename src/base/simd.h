@@ -124,7 +124,12 @@ INLINE vmask and_at_most(vmask mask, vi a, vi b) {
 #ifdef SPF_AVX512
     return _mm512_mask_cmple_epi32_mask(mask, (native)a, (native)b);
 #else
-    return mask & (a <= b);
+    vmask above = a > b;
+#if defined(X86)
+    /* Left to itself, GCC takes a minimum and compares again. */
+    __asm__("" : "+x"(above));
+#endif
+    return mask & ~above;
 #endif
 }
 

@@ -63,8 +63,8 @@ INLINE vd vd_from_ints(vi ints, bool second) {
 
 /* a * b + c. Only for operands where nothing rounds, since not every back end fuses it. */
 INLINE vd vd_exact_multiply_add(vd a, vd b, vd c) {
-#if defined(SPF_AVX512)
-    return _mm512_fmadd_pd(a, b, c);
+#if LANES > 4
+    return X86(fmadd_pd)(a, b, c);
 #else
     return a * b + c;
 #endif

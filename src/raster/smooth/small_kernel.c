@@ -153,9 +153,13 @@ INLINE bool find_crossings(const small_shape *shape, const edges *e, crossings *
         vmask near = e->present & meet(own, in_every_lane(r->box));
         if (!mask_bits(near))
             continue;
-        vf a = sides_of_slot(shape, r->first, first, second), ya = shape->float_y[r->first] - top;
+        /* In one loop, the chain from a vertex to its key would be too long for the processor to overlap. */
+        vf sides[SPF_SMALL_SLOTS];
+        for (size_t slot = r->first; slot <= r->last; slot++)
+            sides[slot] = sides_of_slot(shape, slot, first, second);
+        vf a = sides[r->first], ya = shape->float_y[r->first] - top;
         for (size_t slot = r->first; slot < r->last; slot++) {
-            vf b = sides_of_slot(shape, slot + 1, first, second), yb = shape->float_y[slot + 1] - top;
+            vf b = sides[slot + 1], yb = shape->float_y[slot + 1] - top;
             on_line =
                 vi_add_where(and_at_most(near, ((vi)a | (vi)b) & INT32_MAX, vi_all(0)), on_line, vi_all(1));
             vmask from_left = vf_less(a, zero), crosses = near & (from_left ^ vf_less(b, zero));
