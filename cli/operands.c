@@ -47,15 +47,16 @@ cli_operands cli_load_operands(const cli_arguments *arguments, int first) {
         cli_usage_error("only one input can be standard input");
 
     operands.files = cli_allocate(operands.file_count, sizeof *operands.files);
+    cli_check_memory(IO_RESERVE(operands.shapes, 1)); /* So that it is never NULL. */
     for (size_t i = 0; i < operands.file_count; i++) {
         const io_features *file = &operands.files[i];
         cli_load_vectors(arguments, paths[i], &operands.files[i]);
         spf_box own = io_features_box(file), all = operands.box;
         operands.box = (spf_box){fmin(all.min_x, own.min_x), fmin(all.min_y, own.min_y),
                                  fmax(all.max_x, own.max_x), fmax(all.max_y, own.max_y)};
-        cli_check_memory(IO_RESERVE(operands.shapes, file->list.count + 1));
+
         for (size_t j = 0; j < file->list.count; j++)
-            operands.shapes.items[operands.shapes.count++] = file->geometry.shapes.items[j];
+            cli_check_memory(IO_PUSH(operands.shapes, file->geometry.shapes.items[j]));
     }
     operands.first_count = operands.files[0].list.count;
     agree_on_space(&operands);

@@ -54,14 +54,14 @@ void spf_bigfloat_add(spf_bigfloat *result, const spf_bigfloat *a, int b_sign, c
     /* Relative to the larger operand's sign, the sum is not negative. */
     int a_factor = a->sign * sign, b_factor = b_sign * sign;
     int64_t carry = 0;
-    for (int i = low; i <= end; i++) {
-        carry += a_factor * limb_at(a, i) + b_factor * limb_at(b, i);
-        result->limbs[i - low] = (uint32_t)carry;
-        carry >>= 32;
-    }
     result->sign = sign;
     result->exponent = low;
-    result->count = end - low + 1;
+    result->count = 0;
+    for (int i = low; i <= end; i++) {
+        carry += a_factor * limb_at(a, i) + b_factor * limb_at(b, i);
+        result->limbs[result->count++] = (uint32_t)carry;
+        carry >>= 32;
+    }
     trim(result);
 }
 
@@ -73,10 +73,11 @@ void spf_bigfloat_difference(spf_bigfloat *result, double a, double b) {
 }
 
 void spf_bigfloat_multiply(spf_bigfloat *result, const spf_bigfloat *a, const spf_bigfloat *b) {
+    memset(result->limbs, 0, (size_t)(a->count + b->count) * sizeof *result->limbs);
     for (int i = 0; i < a->count; i++) {
         uint64_t carry = 0;
         for (int j = 0; j < b->count; j++) {
-            carry += (uint64_t)a->limbs[i] * b->limbs[j] + (i ? result->limbs[i + j] : 0);
+            carry += (uint64_t)a->limbs[i] * b->limbs[j] + result->limbs[i + j];
             result->limbs[i + j] = (uint32_t)carry;
             carry >>= 32;
         }
@@ -84,7 +85,7 @@ void spf_bigfloat_multiply(spf_bigfloat *result, const spf_bigfloat *a, const sp
     }
     result->sign = a->sign * b->sign;
     result->exponent = a->exponent + b->exponent;
-    result->count = result->sign ? a->count + b->count : 0;
+    result->count = a->count + b->count;
     trim(result);
 }
 

@@ -254,7 +254,8 @@ spf_status spf_snap(spf_job *job, spf_arena *scratch, spf_graph *graph, spf_snap
 
 spf_status spf_weld(spf_arena *scratch, spf_graph *graph) {
     snapper snap = {scratch, graph, choose_step(graph)};
-    if (!SPF_RESERVE(scratch, snap.cells, graph->points.count))
+    snap.cells.items = SPF_NEW(scratch, cell, graph->points.count);
+    if (!snap.cells.items)
         return SPF_ERROR_MEMORY;
     for (size_t i = 0; i < graph->points.count; i++)
         snap.cells.items[snap.cells.count++] = cell_of(graph->points.items[i], snap.step);
