@@ -40,8 +40,8 @@ static void write_faces(const spf_resolution *result, spf_face *face, const spf_
         double area = spf_rings_write(rings, map, rings->shells[index], &outline);
         ends[0] = outline.ring_count;
         const spf_piece *floor = &map->pieces.items[part.floor];
-        list_members(members, made[spf_map_face(map, 2 * part.floor + 1)],
-                     map->changes.items + floor->first_change, floor->change_count);
+        list_members(members, made[spf_map_face_below(map, index)], map->changes.items + floor->first_change,
+                     floor->change_count);
         *face = (spf_face){
             {points, outline.point_count, outline.ring_ends, outline.ring_count, ends, 1, SPF_EVENODD},
             area,

@@ -36,12 +36,27 @@ static void join_parts(spf_part *parts, uint32_t first, uint32_t second) {
     parts[first].face = parts[second].face = first < second ? first : second;
 }
 
+static uint32_t *larger_halves(const mapper *maker, const uint32_t *halves) {
+    uint32_t *larger = SPF_NEW(maker->arena, uint32_t, 2 * maker->map.pieces.capacity);
+    return larger && halves ? memcpy(larger, halves, 2 * maker->map.pieces.count * sizeof *halves) : larger;
+}
+
+static inline bool reserve_pieces(mapper *maker, size_t count) {
+    spf_map *map = &maker->map;
+    if (map->pieces.capacity - map->pieces.count >= count)
+        return true;
+    if (!SPF_RESERVE(maker->arena, map->pieces, count))
+        return false;
+    map->origins = larger_halves(maker, map->origins);
+    map->links = larger_halves(maker, map->links);
+    return map->origins && map->links;
+}
+
 static spf_status reserve(mapper *maker, size_t pieces) {
     spf_map *map = &maker->map;
     if (map->pieces.count > maker->most_pieces || map->changes.count > maker->most_changes)
         return SPF_ERROR_LIMIT;
-    bool room = SPF_RESERVE(maker->arena, map->points, 1) && SPF_RESERVE(maker->arena, map->pieces, pieces) &&
-                SPF_RESERVE(maker->arena, map->links, 2 * pieces) &&
+    bool room = SPF_RESERVE(maker->arena, map->points, 1) && reserve_pieces(maker, pieces) &&
                 SPF_RESERVE(maker->arena, map->parts, pieces) &&
                 SPF_RESERVE(maker->arena, map->changes, pieces);
     return room ? SPF_OK : SPF_ERROR_MEMORY;
@@ -49,21 +64,15 @@ static spf_status reserve(mapper *maker, size_t pieces) {
 
 static spf_status bend_piece(mapper *maker, spf_strand *strand, spf_point point) {
     spf_map *map = &maker->map;
-    if (!SPF_RESERVE(maker->arena, map->points, 1) || !SPF_RESERVE(maker->arena, map->pieces, 1) ||
-        !SPF_RESERVE(maker->arena, map->links, 2))
+    if (!SPF_RESERVE(maker->arena, map->points, 1) || !reserve_pieces(maker, 1))
         return SPF_ERROR_MEMORY;
     uint32_t corner = (uint32_t)map->points.count++, old = strand->piece,
              fresh = (uint32_t)map->pieces.count++;
-    spf_piece *before = &map->pieces.items[old];
     map->points.items[corner] = point;
-    map->pieces.items[fresh] =
-        (spf_piece){{{corner, before->halves[0].face}, {SPF_NONE, before->halves[1].face}},
-                    before->first_change,
-                    before->change_count};
-    map->links.items[2 * old] = 2 * fresh;
-    map->links.items[2 * fresh + 1] = 2 * old + 1;
-    map->links.count += 2;
-    before->halves[1].origin = corner;
+    map->pieces.items[fresh] = map->pieces.items[old];
+    map->origins[2 * fresh] = map->origins[2 * old + 1] = corner;
+    map->links[2 * old] = 2 * fresh;
+    map->links[2 * fresh + 1] = 2 * old + 1;
     strand->piece = fresh;
     return SPF_OK;
 }
@@ -136,15 +145,13 @@ static void assign_faces(mapper *maker, const spf_event *event, uint32_t first_p
     uint32_t face = event->below->strand.face;
     uint32_t top = event->before_count ? event->before[event->before_count - 1].face : face;
     for (spf_slot *slot = event->below->up; slot != event->above; slot = slot->up) {
-        uint32_t piece = slot->strand.piece, below = face;
-        if (piece != SPF_NONE) {
+        uint32_t piece = slot->strand.piece;
+        if (piece != SPF_NONE && piece >= first_piece && piece + 1 < map->pieces.count) {
+            spf_part part = {(uint32_t)map->parts.count++, piece, face, depth_above(maker, &slot->strand)};
+            face = part.face;
+            map->parts.items[face] = part;
+        } else if (piece != SPF_NONE) {
             face = top;
-            if (piece >= first_piece && piece + 1 < map->pieces.count) {
-                face = (uint32_t)map->parts.count++;
-                map->parts.items[face] = (spf_part){face, piece, depth_above(maker, &slot->strand)};
-            }
-            map->pieces.items[piece].halves[0].face = face;
-            map->pieces.items[piece].halves[1].face = below;
         }
         slot->strand.face = face;
     }
@@ -158,8 +165,8 @@ typedef struct fan {
 } fan;
 
 static void add_to_fan(spf_map *map, fan *halves, uint32_t half) {
-    spf_map_half(map, half)->origin = (uint32_t)map->points.count;
-    map->links.items[half ^ 1] = halves->last;
+    map->origins[half] = (uint32_t)map->points.count;
+    map->links[half ^ 1] = halves->last;
     halves->first = halves->last == SPF_NONE ? half : halves->first;
     halves->last = half;
 }
@@ -173,8 +180,8 @@ static void link_pieces(spf_map *map, const spf_event *event, uint32_t first_pie
             add_to_fan(map, &halves, 2 * event->before[i].piece + 1);
     if (halves.first == SPF_NONE)
         return;
-    map->links.items[halves.first ^ 1] = halves.last;
-    map->links.count = 2 * map->pieces.count;
+    map->links[halves.first ^ 1] = halves.last;
+
     map->points.items[map->points.count++] = event->point;
     map->rounded += event->excess_x || event->excess_y;
 }
@@ -210,11 +217,10 @@ spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph,
                     capped_sum(graph->edges.count, spf_job_wider_limit(job))};
     /* Without crossings this is all the room that it takes. */
     if (!SPF_RESERVE(arena, maker.map.points, graph->points.count + 1) ||
-        !SPF_RESERVE(arena, maker.map.pieces, graph->edges.count + 2) ||
-        !SPF_RESERVE(arena, maker.map.links, 2 * graph->edges.count + 4))
+        !reserve_pieces(&maker, graph->edges.count + 2))
         return SPF_ERROR_MEMORY;
     SPF_TRY(reserve(&maker, 2));
-    maker.map.parts.items[maker.map.parts.count++] = (spf_part){0, SPF_NONE, 0};
+    maker.map.parts.items[maker.map.parts.count++] = (spf_part){.floor = SPF_NONE};
     maker.map.changes.items[RESULT_ENDS] = (spf_change){0, -1};
     maker.map.changes.items[RESULT_BEGINS] = (spf_change){0, 1};
     maker.map.changes.count = 2;
@@ -244,7 +250,7 @@ spf_status spf_map_outlines(const spf_map *map, spf_graph *graph) {
         const spf_piece *piece = &map->pieces.items[i];
         const spf_change *changes = map->changes.items + piece->first_change;
         for (uint32_t j = 0; j < piece->change_count; j++)
-            spf_graph_add_edge(graph, piece->halves[0].origin, piece->halves[1].origin, changes[j].shape,
+            spf_graph_add_edge(graph, map->origins[2 * i], map->origins[2 * i + 1], changes[j].shape,
                                changes[j].step);
     }
     return SPF_OK;

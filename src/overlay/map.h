@@ -13,31 +13,26 @@ typedef struct spf_change {
     int32_t step;
 } spf_change;
 
-/* A piece has two halves, each with its face on its left. Half 2i runs along piece i from left to right
- * and so has the face above; half 2i + 1 runs back. */
-typedef struct spf_half {
-    uint32_t origin; /* A point. */
-
-    uint32_t face;
-} spf_half;
-
+/* A piece's changes, in the order of their shapes. */
 typedef struct spf_piece {
-    spf_half halves[2];
-    uint32_t first_change, change_count; /* In the order of their shapes. */
+    uint32_t first_change, change_count;
 } spf_piece;
 
 /* The sweep may open several parts of a face before it finds that they join. */
 typedef struct spf_part {
     uint32_t face;  /* The first part of its face. (During the sweep: any earlier part, or itself.) */
     uint32_t floor; /* The piece that it opened above. For a first part, that is on the face's shell. */
+    uint32_t below; /* The part on the other side of its floor. */
     uint32_t depth; /* 0 where the result has nothing. */
 } spf_part;
 
 typedef struct spf_map {
     SPF_LIST(spf_point) points;
     SPF_LIST(spf_piece) pieces;
-    /* For each half, the one that follows it round its face. They lie apart so that more fit in the cache. */
-    SPF_LIST(uint32_t) links;
+    /* A piece has two halves, each with its face on its left. Half 2i runs along piece i from left to right
+     * and so has the face above; half 2i + 1 runs back. These have room for the pieces' capacity. */
+    uint32_t *origins; /* For each half: the point where it starts. */
+    uint32_t *links;   /* For each half: the one that follows it round its face. */
     SPF_LIST(spf_change) changes;
     SPF_LIST(spf_part) parts; /* Part 0 is the outside. */
     size_t shape_count;
@@ -51,12 +46,9 @@ spf_status spf_map_build(spf_job *job, spf_arena *arena, const spf_graph *graph,
 /* Fills an empty graph with the outline of each of the map's shapes. */
 spf_status spf_map_outlines(const spf_map *map, spf_graph *graph);
 
-static inline spf_half *spf_map_half(const spf_map *map, uint32_t half) {
-    return &map->pieces.items[half / 2].halves[half % 2];
-}
-
-static inline uint32_t spf_map_face(const spf_map *map, uint32_t half) {
-    return map->parts.items[spf_map_half(map, half)->face].face;
+/* The face below a part's floor. */
+static inline uint32_t spf_map_face_below(const spf_map *map, size_t part) {
+    return map->parts.items[map->parts.items[part].below].face;
 }
 
 #endif

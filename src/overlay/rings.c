@@ -30,7 +30,7 @@ static spf_status close_ring(tracer *trace, uint32_t start, uint32_t end, uint32
 /* Lists the points round a face, past the corners found so far, and returns how many there are. Each
  * link waits for the last, so the walk does nothing else. */
 static uint32_t follow_links(tracer *trace, uint32_t first) {
-    uint32_t *links = trace->map->links.items, *listed = trace->found->corners + trace->found->corner_count;
+    uint32_t *links = trace->map->links, *listed = trace->found->corners + trace->found->corner_count;
     uint32_t count = 0;
     for (uint32_t half = first; links[half] != SPF_NONE; count++) {
         listed[count] = half;
@@ -38,7 +38,7 @@ static uint32_t follow_links(tracer *trace, uint32_t first) {
         links[listed[count]] = SPF_NONE;
     }
     for (uint32_t i = 0; i < count; i++)
-        listed[i] = spf_map_half(trace->map, listed[i])->origin;
+        listed[i] = trace->map->origins[listed[i]];
     return count;
 }
 
@@ -81,13 +81,10 @@ spf_status spf_rings_trace(spf_arena *arena, spf_map *map, spf_rings *rings) {
      * comes before all others that border it, so its shell is walked before its holes. */
     for (uint32_t part = 1; part < map->parts.count; part++) {
         uint32_t floor = map->parts.items[part].floor;
-        for (uint32_t half = 2 * floor; half < 2 * floor + 2; half++) {
-            if (map->links.items[half] == SPF_NONE)
-                continue;
-            uint32_t face = spf_map_face(map, half);
-            if (map->parts.items[face].depth)
-                SPF_TRY(walk(&trace, half, face, face == part));
-        }
+        const uint32_t faces[] = {map->parts.items[part].face, spf_map_face_below(map, part)};
+        for (uint32_t side = 0; side < 2; side++)
+            if (map->parts.items[faces[side]].depth && map->links[2 * floor + side] != SPF_NONE)
+                SPF_TRY(walk(&trace, 2 * floor + side, faces[side], faces[side] == part));
     }
     for (size_t face = 0; face < map->parts.count; face++)
         if (rings->shells[face] != SPF_NONE) {

@@ -79,10 +79,10 @@ static uint32_t attach_edges(const spf_graph *graph, spf_vertex *items, uint32_t
         next_leaving[i] = items[edge.left].leaving;
         items[edge.left].leaving = items[edge.right].arriving = i;
     }
-    uint32_t count = 0;
-    for (size_t i = 0; i < graph->points.count; i++)
-        if ((items[i].leaving & items[i].arriving) != SPF_NONE)
-            items[count++] = items[i];
+    uint32_t count = (uint32_t)graph->points.count;
+    for (uint32_t i = count; i--;)
+        if (items[i].leaving == SPF_NONE && items[i].arriving == SPF_NONE)
+            items[i] = items[--count];
     return count;
 }
 
