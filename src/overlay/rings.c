@@ -77,6 +77,10 @@ spf_status spf_rings_trace(spf_arena *arena, spf_map *map, spf_rings *rings) {
     if (!rings->corners || !rings->shells || !trace.path || !trace.places || !trace.holes)
         return SPF_ERROR_MEMORY;
 
+    /* Reading the links into the cache in order costs less than missing them one by one. */
+    for (size_t half = 0; half < 2 * map->pieces.count; half += SPF_ARENA_ALIGNMENT / sizeof *map->links)
+        (void)*(volatile uint32_t *)&map->links[half];
+
     /* Every walk's leftmost point opens a part, so one side of some floor is on it. A face's first part
      * comes before all others that border it, so its shell is walked before its holes. */
     for (uint32_t part = 1; part < map->parts.count; part++) {

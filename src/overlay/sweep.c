@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { EVENTS_PER_POLL = 1 << 14, FEW_BRANCHES = 8, PREFETCH_DISTANCE = 6 };
+enum { EVENTS_PER_POLL = 1 << 14, FEW_BRANCHES = 8, PREFETCH_DISTANCE = 12 };
 
 /* An edge that leaves the event. */
 typedef struct branch {
@@ -251,18 +251,20 @@ static inline uint32_t any_edge(const spf_vertex *vertex) {
     return vertex->leaving != SPF_NONE ? vertex->leaving : vertex->arriving;
 }
 
-/* The vertices are in order, but their edges lie anywhere in memory. Unless it is inlined, gcc drops
- * the call as having no effect. */
+/* The vertices are in order, but their edges lie anywhere in memory, beside their neighbours in a ring.
+ * Unless it is inlined, gcc drops the call as having no effect. */
 __attribute__((always_inline)) static inline void prefetch(const sweeper *sweep) {
     if (sweep->vertices.items + sweep->vertices.count - sweep->next_vertex <= 2 * PREFETCH_DISTANCE)
         return;
     const spf_vertex *near = sweep->next_vertex + PREFETCH_DISTANCE, *far = near + PREFETCH_DISTANCE;
     const spf_edge *edges = sweep->graph->edges.items;
     __builtin_prefetch(&edges[any_edge(far)]);
+    __builtin_prefetch(&edges[any_edge(far) + 1]);
     __builtin_prefetch(&sweep->vertices.next_leaving[any_edge(far)]);
     __builtin_prefetch(&sweep->slots[any_edge(far)]);
-    __builtin_prefetch(&sweep->graph->points.items[edges[any_edge(near)].left]);
-    __builtin_prefetch(&sweep->graph->points.items[edges[any_edge(near)].right]);
+    const spf_point *point = &sweep->graph->points.items[edges[any_edge(near)].left];
+    __builtin_prefetch(point - 1);
+    __builtin_prefetch(point + 1);
 }
 
 static inline spf_status pass_event(sweeper *sweep) {
