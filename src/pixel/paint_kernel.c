@@ -35,6 +35,10 @@ typedef struct brush {
     int32_t left, y;
     uint8_t *pixels; /* Of this row. */
     ptrdiff_t ahead; /* From a pixel to one that will soon be wanted. */
+    /* A vector is mixed while the next is summed. Done at one go, the two would be a chain too long for the
+     * processor to overlap. */
+    uint8_t *waiting_pixels;
+    vu waiting_coverage;
     /* Unless the paint is plain, neighbouring vectors are gathered, since a shader is slow to start. */
     ptrdiff_t gathered_start, gathered_end;
     uint32_t *gathered;
@@ -50,6 +54,10 @@ INLINE vu fold(const brush *b, vu sums, spf_rule rule) {
     if (rule == SPF_NONZERO)
         return vu_min(size, full);
     return vu_min(size & (2 * full - 1), -size & (2 * full - 1));
+}
+
+INLINE void finish_waiting(const brush *b) {
+    mix_vector(b->waiting_pixels, b->opaque, both_halves(share_of(b->waiting_coverage, b->alpha)));
 }
 
 INLINE void blend_gathered(brush *b) {
@@ -71,7 +79,7 @@ INLINE void gather(brush *b, ptrdiff_t x, vu share) {
 /* A vector of cells that starts within the row. Returns the sum so far, in every lane. Past the shape's
  * width the sums are 0 again, so only the image's own end needs care. */
 INLINE vu paint_vector(brush *b, int32_t *cells, ptrdiff_t x, vu carry, bool plain, spf_rule rule) {
-    vu sums = vu_running_sum((vu)vi_load(cells + x)) + carry;
+    vu own = vu_running_sum((vu)vi_load(cells + x)), sums = own + carry;
     vi_store(cells + x, vi_all(0));
     vu coverage = fold(b, sums, rule);
     if (!plain) {
@@ -80,13 +88,13 @@ INLINE vu paint_vector(brush *b, int32_t *cells, ptrdiff_t x, vu carry, bool pla
     } else if (__builtin_expect(x + LANES <= b->room, 1)) {
         b->seen |= coverage;
         __builtin_prefetch(b->pixels + 4 * x + b->ahead, 1);
-        mix_vector(b->pixels + 4 * x, b->opaque, both_halves(share_of(coverage, b->alpha)));
+        finish_waiting(b); b->waiting_pixels = b->pixels + 4 * x; b->waiting_coverage = coverage;
     } else {
         b->seen |= (vu)vi_keep(mask_first((int32_t)(b->room - x)), (vi)coverage);
         mix_some(b->pixels + 4 * x, b->opaque, both_halves(share_of(coverage, b->alpha)),
                  (int32_t)(b->room - x));
     }
-    return (vu)vi_last_everywhere((vi)sums);
+    return carry + (vu)vi_last_everywhere((vi)own);
 }
 
 /* Pixels that no edge passes. */
@@ -153,7 +161,8 @@ INLINE bool paint_rows(const spf_painter *painter, const spf_cells *from, bool p
     const spf_image *image = painter->image;
     const ptrdiff_t stride = image->stride;
     _Alignas(64) uint32_t gathered[RUN];
-    brush b = {.painter = painter,
+    _Alignas(64) uint8_t nowhere[VECTOR_BYTES] = {0};
+ brush b = {.painter = painter,
                .opaque = opaque_channels(painter->color),
                .extra_bits = (vu)vi_all(c.shift - SHARE_BITS),
                .alpha = painter->color.a,
@@ -162,7 +171,7 @@ INLINE bool paint_rows(const spf_painter *painter, const spf_cells *from, bool p
                .left = c.window.x,
                .y = c.window.y,
                .ahead = ROWS_FETCHED_AHEAD * stride,
-               .gathered = gathered};
+               .waiting_pixels = nowhere, .gathered = gathered};
     uint8_t *corner = spf_image_row(image, b.y) + (plain ? 4 * (size_t)(b.left - image->x) : 0);
     for (ptrdiff_t row = 0; row < c.window.height; row++, b.y++) {
         size_t at = (size_t)(c.lead + row * c.stride);
@@ -178,8 +187,8 @@ INLINE bool paint_rows(const spf_painter *painter, const spf_cells *from, bool p
             b.gathered_start = b.gathered_end = 0;
         }
     }
-    if (marked)
-        memset(c.marks, 0, ((size_t)c.stride * (size_t)c.window.height + SPF_MOST_LANES) / BLOCK);
+    if (plain) finish_waiting(&b);
+ if (marked) memset(c.marks, 0, ((size_t)c.stride * (size_t)c.window.height + SPF_MOST_LANES) / BLOCK);
     /* Less than this may be what rounding left over, and it changes no pixel. */
     return mask_bits(vi_less((vi)b.seen, vi_all(LEAST_SHARE / 4))) != ALL_LANES;
 }
