@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { BLOCK = SPF_CELL_BLOCK, ROWS_FETCHED_AHEAD = 4 };
+enum { BLOCK = SPF_CELL_BLOCK, ROWS_FETCHED_AHEAD = 4, BATCH = 256 };
 
 INLINE bool is_plain(const spf_painter *painter) {
     return painter->image->format == SPF_RGBA8 && !painter->shader && !painter->clip;
@@ -22,18 +22,25 @@ static void paint_spans(const spf_painter *painter, const spf_span *spans, size_
     }
 }
 
+/* A coverage below this may be what rounding left over. It changes no pixel. */
+enum { FAINT = LEAST_SHARE / 4 };
+
 /* Cells. `plain` and `rule` are constants wherever these are inlined, so each case gets loops of its own. */
 
 typedef struct brush {
     const spf_painter *painter;
     channels opaque;
     vu seen;
-    vu extra_bits; /* That a cell has beyond a share's. */
+    vu extra_bits;               /* That a cell has beyond a share's. */
+    uint32_t faint, parity_mask; /* For a sum of cells. */
     uint8_t alpha;
     ptrdiff_t width;
     ptrdiff_t room; /* Pixels up to the end of the image's row, which a vector may rewrite unchanged. */
-    int32_t left, y;
-    uint8_t *pixels; /* Of this row. */
+    int32_t left, top;
+    uint8_t *corner;
+    ptrdiff_t stride;
+    ptrdiff_t row; /* In hand, and its first pixel. */
+    uint8_t *pixels;
     ptrdiff_t ahead; /* From a pixel to one that will soon be wanted. */
     /* A vector is mixed while the next is summed. Done at one go, the two would be a chain too long for the
      * processor to overlap. */
@@ -63,7 +70,8 @@ INLINE void finish_waiting(const brush *b) {
 INLINE void blend_gathered(brush *b) {
     ptrdiff_t count = SPF_MIN(b->gathered_end, b->width) - b->gathered_start;
     if (count > 0)
-        blend_run(b->painter, b->left + (int32_t)b->gathered_start, b->y, (int32_t)count, b->gathered, 0);
+        blend_run(b->painter, b->left + (int32_t)b->gathered_start, b->top + (int32_t)b->row, (int32_t)count,
+                  b->gathered, 0);
     b->gathered_start = b->gathered_end;
 }
 
@@ -76,74 +84,131 @@ INLINE void gather(brush *b, ptrdiff_t x, vu share) {
     b->gathered_end = x + LANES;
 }
 
-/* A vector of cells that starts within the row. Returns the sum so far, in every lane. Past the shape's
- * width the sums are 0 again, so only the image's own end needs care. */
+/* A vector of cells, which may lie beside the window. Returns the sum so far, in every lane. Past the shape's
+ * width the sums are 0 again, so only the image's own sides need care. */
 INLINE vu paint_vector(brush *b, int32_t *cells, ptrdiff_t x, vu carry, bool plain, spf_rule rule) {
-    vu own = vu_running_sum((vu)vi_load(cells + x)), sums = own + carry;
-    vi_store(cells + x, vi_all(0));
-    vu coverage = fold(b, sums, rule);
-    if (!plain) {
-        b->seen |= (vu)vi_keep(mask_first((int32_t)(b->width - x)), (vi)coverage);
-        gather(b, x, share_of(coverage, b->alpha));
-    } else if (__builtin_expect(x + LANES <= b->room, 1)) {
+    vu own = vu_running_sum((vu)vi_load(cells)), coverage = fold(b, own + carry, rule);
+    vi_store(cells, vi_all(0));
+    if (plain && __builtin_expect(x >= 0 && x + LANES <= b->room, 1)) {
         b->seen |= coverage;
         __builtin_prefetch(b->pixels + 4 * x + b->ahead, 1);
-        finish_waiting(b); b->waiting_pixels = b->pixels + 4 * x; b->waiting_coverage = coverage;
-    } else {
-        b->seen |= (vu)vi_keep(mask_first((int32_t)(b->room - x)), (vi)coverage);
-        mix_some(b->pixels + 4 * x, b->opaque, both_halves(share_of(coverage, b->alpha)),
-                 (int32_t)(b->room - x));
+        finish_waiting(b);
+        b->waiting_pixels = b->pixels + 4 * x;
+        b->waiting_coverage = coverage;
+    } else if (x >= 0 && x < b->width) {
+        int32_t count = (int32_t)SPF_MIN(b->width - x, LANES);
+        b->seen |= (vu)vi_keep(mask_first(count), (vi)coverage);
+        if (plain)
+            mix_some(b->pixels + 4 * x, b->opaque, both_halves(share_of(coverage, b->alpha)), count);
+        else
+            gather(b, x, share_of(coverage, b->alpha));
     }
     return carry + (vu)vi_last_everywhere((vi)own);
 }
 
+INLINE void start_row(brush *b, ptrdiff_t row, bool plain) {
+    if (!plain && row != b->row) {
+        blend_gathered(b);
+        b->gathered_start = b->gathered_end = 0;
+    }
+    b->row = row;
+    b->pixels = b->corner + row * b->stride;
+}
+
+/* Marked cells.
+ *
+ * Rows are short, and no predictor can guess where their edges lie. So the marked blocks of all rows are
+ * listed, and painted in one loop that has no such branch. It notes the stretches between them, for a loop of
+ * their own. */
+
 /* Pixels that no edge passes. */
-INLINE void paint_between(brush *b, ptrdiff_t x, ptrdiff_t end, vu carry, bool plain, spf_rule rule) {
-    if (!carry[0])
-        return;
-    vu coverage = fold(b, carry, rule), share = share_of(coverage, b->alpha);
+typedef struct stretch {
+    uint8_t *pixels;
+    int32_t count;
+    uint32_t sum;
+} stretch;
+
+INLINE vu share_of_stretch(brush *b, uint32_t sum, spf_rule rule) {
+    vu coverage = fold(b, (vu){0} + sum, rule);
     b->seen |= coverage;
-    if (share[0] < LEAST_SHARE)
-        return;
+    return share_of(coverage, b->alpha);
+}
+
+/* Of the row in hand. Returns 1 if it has left the stretch in `later`. */
+INLINE size_t pass_stretch(brush *b, ptrdiff_t x, ptrdiff_t end, uint32_t sum, bool plain, spf_rule rule,
+                           stretch *later) {
+    bool shows =
+        (((sum + b->faint) & (rule == SPF_NONZERO ? UINT32_MAX : b->parity_mask)) > 2 * b->faint) & (x < end);
     if (plain) {
-        mix_span(b->pixels + 4 * x, b->opaque, share, (int32_t)(end - x));
-    } else if (end - x > RUN / 2) {
-        blend_span(b->painter, b->left + (int32_t)x, b->y, (int32_t)(end - x), alpha_of_share(share)[0]);
-    } else {
+        *later = (stretch){b->pixels + 4 * x, (int32_t)(end - x), sum};
+        return shows;
+    }
+    if (!shows)
+        return 0;
+    vu share = share_of_stretch(b, sum, rule);
+    if (end - x > RUN / 2)
+        blend_span(b->painter, b->left + (int32_t)x, b->top + (int32_t)b->row, (int32_t)(end - x),
+                   alpha_of_share(share)[0]);
+    else
         for (; x < end; x += LANES)
             gather(b, x, share);
-    }
+    return 0;
 }
 
-INLINE void paint_whole_row(brush *b, int32_t *cells, vu carry, bool plain, spf_rule rule) {
-    ptrdiff_t x = 0;
-    do {
-        carry = paint_vector(b, cells, x, carry, plain, rule);
-        x += LANES;
-    } while (x < b->width);
-}
-
-INLINE void paint_marked_row(brush *b, int32_t *cells, const uint8_t *marks, vu carry, bool plain,
-                             spf_rule rule) {
-    const ptrdiff_t blocks = (b->width + BLOCK - 1) / BLOCK;
-    ptrdiff_t x = 0;
-    for (ptrdiff_t first = 0; first < blocks; first += (ptrdiff_t)VECTOR_BYTES) {
-        uint64_t bits = vb_top_bits((vb)vi_load(marks + first));
-        if (blocks - first < (ptrdiff_t)VECTOR_BYTES)
-            bits &= ((uint64_t)1 << (blocks - first)) - 1;
-        /* Painting across a short gap costs less than the branch that would skip it. */
-        bits |= ((bits << 1 | bits << 2) & bits >> 1) | (bits << 1 & bits >> 2);
-        for (; bits; bits &= bits - 1) {
-            ptrdiff_t start = (first + __builtin_ctzll(bits)) * BLOCK;
-            if (start > x)
-                paint_between(b, x, start, carry, plain, rule);
-            for (x = start; x < start + BLOCK && (BLOCK == LANES || x < b->width); x += LANES)
-                carry = paint_vector(b, cells, x, carry, plain, rule);
+/* Lists and clears marks from `*next` on, until it has a batch. */
+INLINE size_t list_marks(uint8_t *marks, uint32_t total, uint32_t *next, uint32_t *blocks) {
+    size_t count = 0;
+    uint32_t at = *next;
+    for (; at < total && count < BATCH; at += VECTOR_BYTES) {
+        uint64_t bits = vb_top_bits((vb)vi_load(marks + at));
+        if (!bits)
+            continue;
+        vi_store(marks + at, vi_all(0));
+#pragma GCC unroll 4
+        for (uint32_t part = 0; part < VECTOR_BYTES; part += LANES, bits >>= LANES) {
+            vi_store_packed((int32_t *)blocks + count, vi_lane_numbers() + (int32_t)(at + part),
+                            packing_of(bits & ALL_LANES));
+            count += (size_t)count_bits(bits & ALL_LANES);
         }
     }
-    if (x < b->width)
-        paint_between(b, x, b->width, carry, plain, rule);
+    *next = at;
+    return count;
 }
+
+INLINE void paint_marked(brush *b, const spf_cells *c, bool plain, spf_rule rule) {
+    const uint32_t row_blocks = (uint32_t)c->stride / BLOCK, total = row_blocks * (uint32_t)c->window.height;
+    const uint64_t over_row_blocks = ((uint64_t)1 << 40) / row_blocks + 1;
+    uint32_t blocks[BATCH + VECTOR_BYTES + LANES];
+    stretch stretches[BATCH + VECTOR_BYTES + 1];
+    vu carry = {0};
+    ptrdiff_t done = 0; /* Of the row in hand. */
+    for (uint32_t next = 0; next < total;) {
+        size_t count = list_marks(c->marks, total, &next, blocks), noted = 0;
+        /* A vector that overhangs the last row marks blocks that hold nothing. */
+        while (count && blocks[count - 1] >= total)
+            count--;
+        for (size_t i = 0; i < count; i++) {
+            ptrdiff_t row = (ptrdiff_t)(blocks[i] * over_row_blocks >> 40);
+            ptrdiff_t x = (ptrdiff_t)(blocks[i] - (uint32_t)row * row_blocks) * BLOCK - c->lead;
+            ptrdiff_t new_row = -(ptrdiff_t)(row != b->row);
+            noted += pass_stretch(b, done, SPF_MIN(x + (new_row & SPF_MAX_SIDE), b->width), carry[0], plain,
+                                  rule, &stretches[noted]);
+            carry &= ~(uint32_t)new_row;
+            start_row(b, row, plain);
+            for (int lane = 0; lane < BLOCK; lane += LANES)
+                carry = paint_vector(b, c->cells + (size_t)blocks[i] * BLOCK + lane, x + lane, carry, plain,
+                                     rule);
+            done = SPF_MAX(x + BLOCK, 0);
+        }
+        if (next >= total)
+            noted += pass_stretch(b, done, b->width, carry[0], plain, rule, &stretches[noted]);
+        for (const stretch *each = stretches; each < stretches + noted; each++)
+            mix_span(each->pixels, b->opaque, share_of_stretch(b, each->sum, rule), each->count);
+    }
+    memset(c->marks + total, 0, SPF_MOST_LANES / BLOCK);
+}
+
+/* Unmarked cells */
 
 /* The area from edges left of the window. */
 INLINE vu take_lead(int32_t *cells) {
@@ -155,42 +220,52 @@ INLINE vu take_lead(int32_t *cells) {
     return (vu){0} + sum;
 }
 
+INLINE void paint_all(brush *b, const spf_cells *c, bool plain, spf_rule rule) {
+    int32_t *cells = c->cells + c->lead;
+    for (ptrdiff_t row = 0; row < c->window.height; row++, cells += c->stride) {
+        start_row(b, row, plain);
+        vu carry = __builtin_expect(c->lead, 0) ? take_lead(cells) : (vu){0};
+        ptrdiff_t x = 0;
+        do {
+            carry = paint_vector(b, cells + x, x, carry, plain, rule);
+            x += LANES;
+        } while (x < b->width);
+        memset(cells + b->width, 0, SPF_CELL_SPILL * sizeof *cells);
+    }
+}
+
 INLINE bool paint_rows(const spf_painter *painter, const spf_cells *from, bool plain, spf_rule rule,
                        bool marked) {
     const spf_cells c = *from;
     const spf_image *image = painter->image;
-    const ptrdiff_t stride = image->stride;
     _Alignas(64) uint32_t gathered[RUN];
     _Alignas(64) uint8_t nowhere[VECTOR_BYTES] = {0};
- brush b = {.painter = painter,
+    uint8_t *corner = spf_image_row(image, c.window.y) + (plain ? 4 * (size_t)(c.window.x - image->x) : 0);
+    brush b = {.painter = painter,
                .opaque = opaque_channels(painter->color),
                .extra_bits = (vu)vi_all(c.shift - SHARE_BITS),
+               .faint = (FAINT << (c.shift - SHARE_BITS)) - 1,
+               .parity_mask = (2u << c.shift) - 1,
                .alpha = painter->color.a,
                .width = c.window.width,
                .room = image->x + image->width - c.window.x,
                .left = c.window.x,
-               .y = c.window.y,
-               .ahead = ROWS_FETCHED_AHEAD * stride,
-               .waiting_pixels = nowhere, .gathered = gathered};
-    uint8_t *corner = spf_image_row(image, b.y) + (plain ? 4 * (size_t)(b.left - image->x) : 0);
-    for (ptrdiff_t row = 0; row < c.window.height; row++, b.y++) {
-        size_t at = (size_t)(c.lead + row * c.stride);
-        b.pixels = corner + row * stride;
-        vu carry = __builtin_expect(c.lead, 0) ? take_lead(c.cells + at) : (vu){0};
-        if (marked)
-            paint_marked_row(&b, c.cells + at, c.marks + at / BLOCK, carry, plain, rule);
-        else
-            paint_whole_row(&b, c.cells + at, carry, plain, rule);
-        memset(c.cells + at + b.width, 0, SPF_CELL_SPILL * sizeof *c.cells);
-        if (!plain) {
-            blend_gathered(&b);
-            b.gathered_start = b.gathered_end = 0;
-        }
-    }
-    if (plain) finish_waiting(&b);
- if (marked) memset(c.marks, 0, ((size_t)c.stride * (size_t)c.window.height + SPF_MOST_LANES) / BLOCK);
-    /* Less than this may be what rounding left over, and it changes no pixel. */
-    return mask_bits(vi_less((vi)b.seen, vi_all(LEAST_SHARE / 4))) != ALL_LANES;
+               .top = c.window.y,
+               .corner = corner,
+               .pixels = corner,
+               .stride = image->stride,
+               .ahead = ROWS_FETCHED_AHEAD * image->stride,
+               .waiting_pixels = nowhere,
+               .gathered = gathered};
+    if (marked)
+        paint_marked(&b, &c, plain, rule);
+    else
+        paint_all(&b, &c, plain, rule);
+    if (plain)
+        finish_waiting(&b);
+    else
+        blend_gathered(&b);
+    return mask_bits(vi_less((vi)b.seen, vi_all(FAINT))) != ALL_LANES;
 }
 
 static bool paint_cells(const spf_painter *painter, const spf_cells *cells, spf_rule rule) {

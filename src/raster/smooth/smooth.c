@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    NARROW_SHAPE = 64,
+    NARROW_SHAPE = 40,
     /* So many edges could wind often enough to overflow a cell, unless it has fewer bits of fraction. */
     MANY_EDGES = 1 << (32 - SPF_COMPACT_MOST_SHIFT),
     /* Past this many meeting boxes, it is quicker to look round every edge than to list them. */
@@ -37,7 +37,8 @@ static spf_status borrow_cells(const spf_band *band, const spf_placed *placed, i
     cells->stride |= narrow ? 0 : SPF_MOST_LANES;
     uint64_t count = cell_count(cells);
     cells->cells =
-        spf_zeroed_borrow(&band->worker->zeroed, count * sizeof *cells->cells + count / SPF_LEAST_CELL_BLOCK);
+        spf_zeroed_borrow(&band->worker->zeroed,
+                          count * sizeof *cells->cells + count / SPF_LEAST_CELL_BLOCK + SPF_ARENA_ALIGNMENT);
     if (!cells->cells)
         return SPF_ERROR_MEMORY;
     cells->marks = narrow ? NULL : (uint8_t *)(cells->cells + count);
