@@ -133,6 +133,14 @@ static spf_status burn_band(void *user, spf_band *band) {
 
 /* Fractions that replace each other */
 
+/* `sum` is of values times their areas, which come to `area`. */
+static inline void cover_in_part(const burning *b, void *row, size_t at, double sum, double area) {
+    if (area < 1 && !b->options.background_is_nodata)
+        sum += spf_load_number(b->image.format, row, at) * (1 - area);
+    /* The areas' rounding can carry a mean of values at the type's limit past it. */
+    spf_store_number(b->image.format, row, at, spf_nearest_held(b->image.format, sum));
+}
+
 static spf_status burn_whole_pixels(void *user, size_t shape, spf_span span) {
     const burning *b = user;
     spf_stamp stamp = stamp_of(b, value_of(b, shape));
@@ -150,19 +158,47 @@ static spf_status burn_shared_pixel(void *user, int32_t x, int32_t y, const spf_
         one_value &= value_of(b, shares[i].shape) == first;
     }
     /* Neighbours with one value leave exactly that value along their border. */
-    sum = one_value ? first * total : sum;
-    void *row = spf_image_row(&b->image, y);
-    size_t at = (size_t)(x - b->image.x);
-    if (total < 1 && !b->options.background_is_nodata)
-        sum += spf_load_number(b->image.format, row, at) * (1 - total);
-    /* The shares' rounding can carry a mean of values near the type's limit past it. */
-    if (!spf_store_number(b->image.format, row, at, sum))
-        spf_store_number(b->image.format, row, at, first);
+    cover_in_part(b, spf_image_row(&b->image, y), (size_t)(x - b->image.x), one_value ? first * total : sum,
+                  total);
     return SPF_OK;
 }
 
 static spf_status burn_visible_band(void *user, spf_band *band) {
     return spf_visible_areas(band, &(spf_visible_sink){burn_whole_pixels, burn_shared_pixel, user});
+}
+
+typedef struct united_sink {
+    spf_span_sink sink;
+    const burning *burning;
+} united_sink;
+
+static spf_status burn_united_spans(spf_span_sink *sink) {
+    const burning *b = ((const united_sink *)sink)->burning;
+    const spf_image image = b->image;
+    double value = value_of(b, 0);
+    spf_stamp stamp = stamp_of(b, value);
+    for (const spf_span *span = sink->spans; span < sink->spans + sink->count; span++) {
+        if (span->coverage == 1)
+            b->kernels->stamp_spans(&stamp, span, 1);
+        else
+            for (int32_t x = span->x0; x < span->x1; x++)
+                cover_in_part(b, spf_image_row(&image, span->y), (size_t)(x - image.x),
+                              value * span->coverage, span->coverage);
+    }
+    return SPF_OK;
+}
+
+static spf_status burn_united_band(void *user, spf_band *band) {
+    return spf_united_areas(band, &(united_sink){{.flush = burn_united_spans}, user}.sink);
+}
+
+static spf_band_task task_for(const burning *b, size_t count) {
+    if (b->options.pixels != SPF_PIXELS_FRACTION || b->options.merge != SPF_MERGE_REPLACE)
+        return burn_band;
+    for (size_t i = 1; b->options.values && i < count; i++)
+        if (value_of(b, i) != value_of(b, 0))
+            return burn_visible_band;
+    return burn_united_band;
 }
 
 /* With an index, only the shapes that reach the window are looked at, so that a window stays cheap. */
@@ -201,6 +237,5 @@ spf_status spf_burn(spf_context *context, spf_image image, const spf_shape *shap
     SPF_TRY(spf_place_batch(&batch, &placement));
     SPF_TRY(check_values(&b, &batch, &placement));
     SPF_TRY(spf_refuse_dense(&batch, &placement));
-    bool by_area = b.options.pixels == SPF_PIXELS_FRACTION && b.options.merge == SPF_MERGE_REPLACE;
-    return spf_run_bands(&batch, &placement, by_area ? burn_visible_band : burn_band, &b);
+    return spf_run_bands(&batch, &placement, task_for(&b, count), &b);
 }

@@ -6,6 +6,7 @@
 #include <spanfill/draw.h>
 
 #include <math.h>
+#include <string.h>
 
 typedef struct drawing {
     spf_image image, clip;
@@ -109,11 +110,25 @@ static spf_status paint_shared_pixel(void *user, int32_t x, int32_t y, const spf
     return SPF_OK;
 }
 
+static spf_status draw_united_band(void *user, spf_band *band) {
+    const drawing *d = user;
+    spf_painter painter = plain_painter(d, 0);
+    return spf_united_areas(band, &(painting_sink){{.flush = paint_spans}, d->kernels, &painter}.sink);
+}
+
 static spf_status draw_seamless_band(void *user, spf_band *band) {
     const drawing *d = user;
     spf_visible_sink sink = {paint_whole_pixels, paint_shared_pixel, user};
     return d->options.antialias == SPF_ANTIALIAS_NONE ? spf_visible_centres(band, &sink)
                                                       : spf_visible_areas(band, &sink);
+}
+
+static spf_band_task seamless_task(const drawing *d, size_t count) {
+    const spf_paint *paints = d->options.paints;
+    for (size_t i = 1; paints && i < count; i++)
+        if (memcmp(&paints[i].color, &paints[0].color, sizeof(spf_color)) != 0)
+            return draw_seamless_band;
+    return d->options.antialias == SPF_ANTIALIAS_NONE ? draw_seamless_band : draw_united_band;
 }
 
 static spf_status check_options(drawing *d) {
@@ -163,7 +178,7 @@ spf_status spf_draw(spf_context *context, spf_image image, const spf_shape *shap
             return SPF_ERROR_ARGUMENT;
     /* A dense shape is sampled, so it has no borders to share. */
     bool seamless = d.options.seamless && !(batch.ask_density == SPF_ASK_ALL && placement.any_dense);
-    return spf_run_bands(&batch, &placement, seamless ? draw_seamless_band : draw_band, &d);
+    return spf_run_bands(&batch, &placement, seamless ? seamless_task(&d, count) : draw_band, &d);
 }
 
 spf_status spf_fill(spf_context *context, spf_image image, spf_shape shape, spf_color color) {

@@ -2,6 +2,8 @@
 #ifndef SPF_PIXEL_NUMBER_H
 #define SPF_PIXEL_NUMBER_H
 
+#include "base/minmax.h"
+
 #include <spanfill/image.h>
 
 #include <math.h>
@@ -21,6 +23,13 @@ static inline double spf_load_number(spf_format format, const void *pixels, size
     default:
         return ((const uint8_t *)pixels)[at];
     }
+}
+
+/* Only the 32-bit whole formats are finer than a float's rounding. */
+static inline double spf_nearest_held(spf_format format, double value) {
+    if (format == SPF_UINT32)
+        return SPF_MIN(value, UINT32_MAX);
+    return format == SPF_INT32 ? SPF_CLAMP(value, INT32_MIN, INT32_MAX) : value;
 }
 
 /* Rounds to the nearest. False if a whole format cannot hold the result; the pixel then holds its low bits.

@@ -38,6 +38,8 @@ int spf_compare_crossings(const spf_line *a0, const spf_line *a1, const spf_line
 static int compare_x(const spf_line *a, const spf_line *b, int64_t y) {
     if (a->y0 == y)
         return spf_line_side(b, a->x0, y);
+    if (b->y0 == y)
+        return -spf_line_side(a, b->x0, y);
     int64_t a_dx = a->x1 - a->x0, a_dy = a->y1 - a->y0, b_dx = b->x1 - b->x0, b_dy = b->y1 - b->y0;
     double offset = (double)(a->x0 - b->x0);
     double a_run = (double)(y - a->y0) * (double)a_dx / (double)a_dy;
@@ -45,6 +47,9 @@ static int compare_x(const spf_line *a, const spf_line *b, int64_t y) {
     double rough = offset + a_run - b_run;
     if (fabs(rough) > (fabs(offset) + fabs(a_run) + fabs(b_run)) * 0x1p-48)
         return rough > 0 ? 1 : -1;
+    /* Borders that two shapes share are the usual tie. */
+    if (!spf_line_side(b, a->x0, a->y0) && !spf_line_side(b, a->x1, a->y1))
+        return 0;
     spf_bigint difference;
     spf_bigint_set(&difference, LIMBS, 0, 0);
     add_product(&difference, a->x0 - b->x0, a_dy, b_dy);

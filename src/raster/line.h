@@ -42,28 +42,37 @@ static inline double spf_int128_to_double(spf_int128 value) {
     return (double)(int64_t)((value - low) >> 64) * 0x1p64 + (double)low;
 }
 
-/* length * part / whole, rounded to odd, for a part no larger than the whole. Doubles decide unless the
- * result is close to an even number. */
-static inline int64_t spf_share(int64_t length, spf_int128 part, spf_int128 whole) {
-    double halves = 0.5 * (double)length * spf_int128_to_double(part) / spf_int128_to_double(whole);
+/* length * part / whole, rounded to odd, for a part no larger than the whole. `halves` is half of that, to
+ * within a few roundings. It decides, unless the result is close to an even number. */
+static inline int64_t spf_share_near(double halves, int64_t length, spf_int128 part, spf_int128 whole) {
     int64_t nearest = llrint(halves);
     double beyond = halves - (double)nearest;
-    if (fabs(beyond) > fabs(halves) * 0x1p-48)
+    if (__builtin_expect(fabs(beyond) > fabs(halves) * 0x1p-48, 1))
         return 2 * nearest + (beyond > 0 ? 1 : -1);
     return halves == 0 ? 0 : spf_share_exactly(length, part, whole);
+}
+
+static inline int64_t spf_share(int64_t length, spf_int128 part, spf_int128 whole) {
+    return spf_share_near(0.5 * (double)length * spf_int128_to_double(part) / spf_int128_to_double(whole),
+                          length, part, whole);
+}
+
+/* The same, quicker, where all fit 64 bits. */
+static inline int64_t spf_small_share(int64_t length, int64_t part, int64_t whole) {
+    return spf_share_near(0.5 * (double)length / (double)whole * (double)part, length, part, whole);
 }
 
 /* These two take and give fine steps, within the line's ends. */
 static inline int64_t spf_line_x_at(const spf_line *line, int64_t y) {
     if (y == line->y1 * SPF_FINE)
         return line->x1 * SPF_FINE;
-    return line->x0 * SPF_FINE + spf_share((line->x1 - line->x0) * SPF_FINE, y - line->y0 * SPF_FINE,
-                                           (line->y1 - line->y0) * SPF_FINE);
+    return line->x0 * SPF_FINE + spf_small_share((line->x1 - line->x0) * SPF_FINE, y - line->y0 * SPF_FINE,
+                                                 (line->y1 - line->y0) * SPF_FINE);
 }
 
 static inline int64_t spf_line_y_at(const spf_line *line, int64_t x) {
-    return line->y0 * SPF_FINE + spf_share((line->y1 - line->y0) * SPF_FINE, x - line->x0 * SPF_FINE,
-                                           (line->x1 - line->x0) * SPF_FINE);
+    return line->y0 * SPF_FINE + spf_small_share((line->y1 - line->y0) * SPF_FINE, x - line->x0 * SPF_FINE,
+                                                 (line->x1 - line->x0) * SPF_FINE);
 }
 
 /* How far along `line` it meets `other`, which is not parallel. */

@@ -144,6 +144,33 @@ TEST(leaving_out_hidden_shapes_changes_no_bit) {
     scene_free(&made);
 }
 
+TEST(shapes_that_look_alike_give_their_visible_areas) {
+    enum { COUNT = 60 };
+    scene made = random_polygons(2 * SIDE, COUNT, 6, SIDE / 2, SPF_EVENODD);
+    /* The last shape is empty, but its other look rules out the union. */
+    made.shapes[COUNT - 1] = (spf_shape){0};
+    static double areas[2][SIDE * SIDE];
+    static uint8_t colors[2][SIDE * SIDE * 4], reached[2][COUNT];
+    for (int unlike = 0; unlike < 2; unlike++) {
+        double values[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            values[i] = 3 + (unlike && i == COUNT - 1);
+            made.paints[i].color = (spf_color){200, 90, (uint8_t)values[i], 180};
+        }
+        assert_ok(spf_burn(shared_context, (spf_image){areas[unlike], SIDE, SIDE, SPF_FLOAT64}, made.shapes,
+                           COUNT,
+                           &(spf_burn_options){values, SPF_PIXELS_FRACTION, .reached = reached[unlike]}));
+        assert_ok(spf_draw(shared_context, (spf_image){colors[unlike], SIDE, SIDE}, made.shapes, COUNT,
+                           &(spf_draw_options){made.paints, .seamless = true}));
+    }
+    assert_memory_equal(reached[0], reached[1], COUNT);
+    for (int i = 0; i < SIDE * SIDE * 4; i++) {
+        assert_near(areas[0][i / 4], areas[1][i / 4], 1e-6);
+        assert_near(colors[0][i], colors[1][i], 1);
+    }
+    scene_free(&made);
+}
+
 static bool stop_at_third_poll(void *polls) {
     return ++*(int *)polls >= 3;
 }
@@ -172,6 +199,7 @@ int main(void) {
         cmocka_unit_test(sampling_is_within_16_levels_of_the_area),
         cmocka_unit_test(copies_of_a_ring_do_not_make_it_dense),
         cmocka_unit_test(leaving_out_hidden_shapes_changes_no_bit),
+        cmocka_unit_test(shapes_that_look_alike_give_their_visible_areas),
         cmocka_unit_test(one_heavy_shape_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -32,8 +32,8 @@ static void change(const spf_areas *areas, size_t at, int64_t area) {
 }
 
 /* The part of a line within one row, from its left end to its right end. */
-static void add_across_row(const spf_areas *areas, const spf_line *line, size_t row_start, spf_vertex from,
-                           spf_vertex to, int sign) {
+static inline void add_across_row(const spf_areas *areas, const spf_line *line, size_t row_start,
+                                  spf_vertex from, spf_vertex to, int sign) {
     int64_t left = areas->window.x * PIXEL, right = left + areas->window.width * PIXEL;
     if (from.x >= right)
         return;
@@ -64,8 +64,10 @@ static spf_vertex point_of(const spf_line *line, spf_cut cut) {
     return (spf_vertex){cut.y & 1 ? spf_crossing_x(line, cut.crosser) : spf_line_x_at(line, cut.y), cut.y};
 }
 
-void spf_areas_add(const spf_areas *areas, const spf_piece *piece, int sign) {
-    const spf_line *line = piece->line;
+void spf_areas_add(const spf_areas *to, const spf_piece *piece, int sign) {
+    /* Copies, which no store to the cells can change, so that slopes are worked out once. */
+    const spf_areas areas[1] = {*to};
+    const spf_line line[1] = {*piece->line};
     spf_vertex upper = point_of(line, piece->top), bottom = point_of(line, piece->bottom);
     size_t row_start = (size_t)((upper.y >> PIXEL_BITS) - areas->window.y) * areas->words * 64;
     for (int64_t border = upper.y & -PIXEL; border < bottom.y;
@@ -86,7 +88,7 @@ typedef struct reading {
     spf_rule rule;
 } reading;
 
-static float coverage_of(reading how, int64_t area, bool divided) {
+static inline float coverage_of(reading how, int64_t area, bool divided) {
     if (how.folded) {
         int64_t phase = area & (2 * FULL - 1);
         divided = false;
@@ -101,7 +103,8 @@ static float coverage_of(reading how, int64_t area, bool divided) {
            (float)FULL;
 }
 
-static spf_status finish_row(const spf_areas *areas, int32_t row, reading how, spf_span_sink *sink) {
+static inline __attribute__((always_inline)) spf_status finish_row(const spf_areas *areas, int32_t row,
+                                                                   reading how, spf_span_sink *sink) {
     spf_window window = areas->window;
     uint64_t area = 0;
     int32_t start = 0;
@@ -127,7 +130,8 @@ static spf_status finish_row(const spf_areas *areas, int32_t row, reading how, s
     return SPF_OK;
 }
 
-static spf_status finish(const spf_areas *areas, reading how, spf_span_sink *sink) {
+static inline __attribute__((always_inline)) spf_status finish(const spf_areas *areas, reading how,
+                                                               spf_span_sink *sink) {
     for (int32_t row = 0; row < areas->window.height; row++)
         SPF_TRY(finish_row(areas, row, how, sink));
     spf_zeroed_return(areas->memory);
@@ -135,6 +139,8 @@ static spf_status finish(const spf_areas *areas, reading how, spf_span_sink *sin
 }
 
 spf_status spf_areas_finish(const spf_areas *areas, spf_pixels pixels, spf_span_sink *sink) {
+    if (pixels == SPF_PIXELS_FRACTION)
+        return finish(areas, (reading){SPF_PIXELS_FRACTION}, sink);
     return finish(areas, (reading){pixels}, sink);
 }
 

@@ -22,7 +22,7 @@ spf_status spf_areas_begin(spf_areas *areas, spf_zeroed *memory, spf_window wind
 
 /* `sign` is 1 if the region lies to the right of the piece, and -1 if to its left. The piece lies within
  * the window's rows. */
-void spf_areas_add(const spf_areas *areas, const spf_piece *piece, int sign);
+void spf_areas_add(const spf_areas *to, const spf_piece *piece, int sign);
 
 /* Emits the spans, and gives the memory back. */
 spf_status spf_areas_finish(const spf_areas *areas, spf_pixels pixels, spf_span_sink *sink);

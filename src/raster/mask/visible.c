@@ -54,24 +54,22 @@ static spf_status keep_piece(void *user, const spf_piece *piece) {
     return SPF_OK;
 }
 
-static spf_status find_borders(visibility *v) {
-    const spf_band *band = v->band;
-    spf_arena *scratch = &band->worker->scratch;
-    spf_outline *outlines = SPF_NEW(scratch, spf_outline, band->count);
-    v->borders = SPF_NEW_ZEROED(scratch, border *, band->count);
-    if (!outlines || !v->borders)
+static spf_status sweep_tile(const spf_band *tile, spf_status (*take)(void *user, const spf_piece *piece),
+                             void *user) {
+    spf_outline *outlines = SPF_NEW(&tile->worker->scratch, spf_outline, tile->count);
+    if (!outlines)
         return SPF_ERROR_MEMORY;
-    for (size_t i = 0; i < band->count; i++) {
-        spf_fetch_ahead(band, i);
-        SPF_TRY(spf_placed_outline(band, &band->shapes[i], &outlines[i]));
+    for (size_t i = 0; i < tile->count; i++) {
+        spf_fetch_ahead(tile, i);
+        SPF_TRY(spf_placed_outline(tile, &tile->shapes[i], &outlines[i]));
     }
     return spf_sweep_boundaries(
-        band->worker, &(spf_sweep_job){.outlines = outlines,
-                                       .count = band->count,
-                                       .top = band->window.y * SPF_GRID_PIXEL,
-                                       .bottom = (band->window.y + band->window.height) * SPF_GRID_PIXEL,
-                                       .take = keep_piece,
-                                       .user = v});
+        tile->worker, &(spf_sweep_job){.outlines = outlines,
+                                       .count = tile->count,
+                                       .top = tile->window.y * SPF_GRID_PIXEL,
+                                       .bottom = (tile->window.y + tile->window.height) * SPF_GRID_PIXEL,
+                                       .take = take,
+                                       .user = user});
 }
 
 static uint32_t *last_share_at(const visibility *v, place at) {
@@ -139,9 +137,10 @@ static spf_status measure_tile(void *sink, spf_band *tile) {
     v.last_shares = spf_arena_take_zeroed(&tile->worker->scratch,
                                           (size_t)tile->window.width * (size_t)tile->window.height,
                                           sizeof *v.last_shares);
-    if (!v.last_shares)
+    v.borders = SPF_NEW_ZEROED(&tile->worker->scratch, border *, tile->count);
+    if (!v.last_shares || !v.borders)
         return SPF_ERROR_MEMORY;
-    SPF_TRY(find_borders(&v));
+    SPF_TRY(sweep_tile(tile, keep_piece, &v));
     for (size_t shape = 0; shape < tile->count; shape++) {
         v.shape = &tile->shapes[shape];
         if (v.borders[shape])
@@ -154,6 +153,39 @@ static spf_status measure_tile(void *sink, spf_band *tile) {
 spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink) {
     spf_visible_sink copy = *sink;
     return spf_run_tiles(band, measure_tile, &copy);
+}
+
+typedef struct uniting {
+    const spf_band *tile;
+    spf_areas areas;
+} uniting;
+
+static spf_status add_outer_piece(void *user, const spf_piece *piece) {
+    const uniting *u = user;
+    if (piece->left != SPF_NO_OUTLINE && piece->right != SPF_NO_OUTLINE)
+        return SPF_OK;
+    spf_areas_add(&u->areas, piece, piece->left == SPF_NO_OUTLINE ? 1 : -1);
+    /* A shape with a boundary has area, which is in the image if all of the shape is. */
+    const spf_placed *shape = &u->tile->shapes[SPF_MAX(piece->left, piece->right)];
+    spf_window image = u->tile->batch->window;
+    if (shape->left >= image.x && shape->right <= image.x + image.width)
+        spf_mark_reached(u->tile->batch, shape);
+    return SPF_OK;
+}
+
+static spf_status unite_tile(void *sink, spf_band *tile) {
+    uniting u = {tile};
+    SPF_TRY(spf_areas_begin(&u.areas, &tile->worker->zeroed, tile->window));
+    SPF_TRY(sweep_tile(tile, add_outer_piece, &u));
+    SPF_TRY(spf_areas_finish(&u.areas, SPF_PIXELS_FRACTION, sink));
+    for (size_t shape = 0; shape < tile->count; shape++)
+        SPF_TRY(spf_mark_if_touching(tile, &tile->shapes[shape]));
+    return SPF_OK;
+}
+
+spf_status spf_united_areas(const spf_band *band, spf_span_sink *sink) {
+    SPF_TRY(spf_run_tiles(band, unite_tile, sink));
+    return spf_flush_spans(sink);
 }
 
 typedef struct unhidden {

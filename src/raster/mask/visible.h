@@ -24,7 +24,10 @@ typedef struct spf_visible_sink {
 
 spf_status spf_visible_areas(const spf_band *band, const spf_visible_sink *sink);
 
-/* The same by the rule of centres, under which no pixel is shared. */
+/* For shapes that all look alike: the fractions of their union, in no order. Flushes the sink. */
+spf_status spf_united_areas(const spf_band *band, spf_span_sink *sink);
+
+/* As spf_visible_areas(), by the rule of centres, under which no pixel is shared. */
 spf_status spf_visible_centres(const spf_band *band, const spf_visible_sink *sink);
 
 #endif

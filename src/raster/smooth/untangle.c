@@ -146,7 +146,7 @@ static inline void heed_near_edge(untangling *u, weighed *w, size_t other) {
             add_events_along(u, w, other);
         return;
     }
-    int64_t y = start_y * SPF_FINE + spf_share((end_y - start_y) * SPF_FINE, start, start - end);
+    int64_t y = start_y * SPF_FINE + spf_small_share((end_y - start_y) * SPF_FINE, start, start - end);
     /* It is on the side of its upper end until it crosses. */
     bool later = y > w->top * SPF_FINE, upper_is_left = (passing > 0) == (start < 0);
     w->left_winding += later == upper_is_left ? passing : 0;

@@ -23,7 +23,7 @@ static inline int64_t spf_event_y(const spf_event *event) {
 static inline int spf_compare_events(const spf_events *events, const spf_event *a, const spf_event *b) {
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
-    if (!events->exact || !(spf_event_y(a) & 1))
+    if (!events->exact || !(spf_event_y(a) & 1) || (a->edge == b->edge && a->crosser == b->crosser))
         return 0;
     return spf_compare_crossings(&a->edge->line, &a->crosser->line, &b->edge->line, &b->crosser->line);
 }
