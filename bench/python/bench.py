@@ -1,4 +1,4 @@
-"""Mask making against GDAL, rasterio, rusterize, exactextract and pycocotools.
+"""Mask making against rasterio, rusterize, exactextract and pycocotools.
 
 Each row first checks that both sides made the same mask, give or take ties. A peer or a file of real data
 that is missing skips its row. Name jobs on the command line to run only those.
@@ -7,10 +7,7 @@ that is missing skips its row. Name jobs on the command line to run only those.
 import importlib.util
 import json
 import os
-import shutil
-import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -19,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import rasterio
 import rasterio.features
 import rasterio.windows
 import shapely
@@ -28,7 +24,6 @@ from rasterio.transform import from_bounds
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("SPANFILL_SHARED", ROOT.parent / "shared")) / "data"
-PROGRAM = Path(os.environ.get("SPANFILL_BUILD", ROOT / "build")) / "spanfill"
 WORLD, WORLD_SHAPE = (-180, -90, 180, 90), (10800, 21600)
 CITY, CITY_SHAPE = (500000, 4000000, 504096, 4004096), (4096, 4096)
 
@@ -84,38 +79,6 @@ def make_buildings(count: int = 100_000) -> list[shapely.Polygon]:
             shapely.polygons(np.stack([corners.real + x + CITY[0], corners.imag + y + CITY[1]], axis=-1))
         )
     return [buildings[i] for i in rng.permutation(count)]
-
-
-def run_measured(command: list[Any]) -> int:
-    """The peak memory in bytes, by GNU time: a child of this process would inherit its peak."""
-    done = subprocess.run(
-        ["time", "-f", "%M", *map(str, command)], check=True, capture_output=True, text=True
-    )
-    return int(done.stderr.split()[-1]) * 1024
-
-
-def geotiff() -> None:
-    source = data_file("ne_50m_countries.geojson")
-    for program in (PROGRAM, "gdal_rasterize", "time"):
-        if not shutil.which(program):
-            raise Missing(program)
-    rows, columns = WORLD_SHAPE
-    with tempfile.TemporaryDirectory() as folder:
-        our_file, their_file = Path(folder, "ours.tif"), Path(folder, "theirs.tif")
-        ours = [PROGRAM, "mask", source, "-o", our_file, "--size", f"{columns}x{rows}"]
-        ours += ["--bounds", ",".join(map(str, WORLD)), "--antimeridian", "straight"]
-        theirs = ["gdal_rasterize", "-q", "-burn", 1, "-ot", "Byte", "-te", *WORLD, "-ts", columns, rows]
-        theirs += ["-co", "COMPRESS=DEFLATE", "-co", "TILED=YES", source, their_file]
-        our_time, our_memory = least_time(lambda: run_measured(ours))
-        their_time, their_memory = least_time(lambda: run_measured(theirs), 5)
-        with rasterio.open(our_file) as first, rasterio.open(their_file) as second:
-            require_same(first.read(1)[::7], second.read(1)[::7])
-        report("world GeoTIFF", our_time, "gdal_rasterize", their_time, 5)
-        print(
-            f"  memory {our_memory / 1e6:.0f} MB against {their_memory / 1e6:.0f} MB"
-            f" (target 200 MB: {'met' if our_memory < 200e6 else 'MISSED'});"
-            f" file {our_file.stat().st_size / 1e6:.2f} MB against {their_file.stat().st_size / 1e6:.2f} MB"
-        )
 
 
 def buildings() -> None:
@@ -206,7 +169,7 @@ def tiles() -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (geotiff, buildings, fractions, coco, tiles)}
+    jobs = {job.__name__: job for job in (buildings, fractions, coco, tiles)}
     for name in sys.argv[1:] or jobs:
         try:
             jobs[name]()
