@@ -41,7 +41,7 @@ INLINE void mix_some(uint8_t *pixels, channels opaque, vh share, int32_t count) 
 INLINE void fill_vectors(uint8_t *pixels, size_t bytes, vi color) {
 #if defined(X86)
     /* A string store writes whole cache lines without reading them first, as memset does. */
-    if (bytes >= 2048) {
+    if (bytes >= 8192) {
         size_t count = bytes / 4;
         __asm__ volatile("rep stosl" : "+D"(pixels), "+c"(count) : "a"(color[0]) : "memory");
         return;

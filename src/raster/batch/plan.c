@@ -1,22 +1,25 @@
 #include "raster/batch/plan.h"
 
-#include <math.h>
+#include "geometry/transform.h"
 
 enum {
     CACHED_PIXELS = 1 << 18, /* A band of this size stays in the second-level cache. */
+    CACHED_POINTS = 1 << 15, /* So does the work on this many points of one shape. */
     /* A small shape is worked out again in each band that it reaches, so bands are this many shapes tall. */
     SHAPES_TALL = 8,
     MOST_BANDS_A_THREAD = 6,
     /* In pixels, the work of a vertex, and the least that is worth waking a thread for. */
     VERTEX_WORK = 64,
     SHARED_WORK = 1 << 18,
-    SAMPLED_SHAPES = 2048
+    SAMPLED_SHAPES = 2048,
+    SAMPLED_CHUNKS = 8
 };
 
 typedef struct workload {
-    double total;
-    double shape_height; /* Of a usual small shape. A large one costs each band only its part. */
-    double any_height;   /* The same of all shapes. */
+    double total, most_points;
+    double part_height; /* The mean, by vertices. */
+    /* Likewise, but less where shapes are mostly pixels: only the vertices' work is repeated in each band. */
+    double shape_height;
 } workload;
 
 static size_t sampling_step(const spf_placement *placement) {
@@ -31,17 +34,35 @@ static double work_of(const spf_batch *batch, const spf_placed *placed, spf_wind
     return (double)part.width * part.height + VERTEX_WORK * points_of(batch, placed);
 }
 
+/* How many rows a part that is worked out as one spans: all of a small shape, or a usual chunk of a large
+ * one. */
+static double part_height(const spf_batch *batch, const spf_placed *placed, spf_window part) {
+    if (!placed->survey)
+        return part.height;
+    size_t chunks = spf_chunk_count(&batch->shapes[placed->index]);
+    double sum = 0;
+    for (size_t i = 0; i < SAMPLED_CHUNKS; i++) {
+        spf_box box =
+            spf_transformed_box(batch->transform, placed->survey->chunks[i * chunks / SAMPLED_CHUNKS]);
+        sum += fmin(box.max_y - box.min_y, part.height);
+    }
+    return sum / SAMPLED_CHUNKS;
+}
+
 static workload estimate(const spf_batch *batch, const spf_placement *placement) {
-    double work = 0, points = 0, small_rows = 0, all_rows = 0;
+    double work = 0, most_points = 0, points = 0, part_rows = 0, shape_rows = 0;
     for (size_t i = 0, step = sampling_step(placement); i < placement->count; i += step) {
         const spf_placed *placed = &placement->shapes[i];
         spf_window part = spf_placed_within(placed, batch->window);
         work += work_of(batch, placed, part);
         points += points_of(batch, placed);
-        all_rows += points_of(batch, placed) * part.height;
-        small_rows += placed->survey ? 0 : points_of(batch, placed) * part.height;
+        most_points = fmax(most_points, points_of(batch, placed));
+        shape_rows += points_of(batch, placed) * part.height;
+        part_rows += points_of(batch, placed) * part_height(batch, placed, part);
     }
-    return (workload){work * (double)sampling_step(placement), small_rows / points, all_rows / points};
+    double vertex_share = fmin(2 * VERTEX_WORK * points / work, 1);
+    return (workload){work * (double)sampling_step(placement), most_points, part_rows / points,
+                      vertex_share * shape_rows / points};
 }
 
 /* The work in each row, scaled to a total of 1. */
@@ -79,18 +100,20 @@ spf_status spf_plan_bands(const spf_batch *batch, const spf_placement *placement
     spf_window window = batch->window;
     double threads = batch->context->threads;
     *plan = (spf_band_plan){1, NULL};
-    if (threads == 1 && (int64_t)window.width * window.height <= 2 * (int64_t)CACHED_PIXELS)
+    if (threads == 1 && (int64_t)window.width * window.height <= 2 * (int64_t)CACHED_PIXELS &&
+        !placement->shapes[0].survey)
         return SPF_OK;
     workload load = estimate(batch, placement);
     int32_t most_rows = SPF_MAX(SPF_MOST_BAND_PIXELS / window.width, 1);
     if (load.total <= SHARED_WORK)
         threads = 1;
-    double rows = SPF_MAX((double)CACHED_PIXELS / window.width, SHAPES_TALL * load.any_height);
+    double rows = SPF_MAX((double)CACHED_PIXELS / window.width, SHAPES_TALL * load.shape_height);
     double bands = ceil(window.height / SPF_MIN(rows, most_rows));
+    double most_bands = floor(window.height / (SHAPES_TALL * load.part_height + 1));
+    bands = fmax(bands, fmin(floor(load.most_points / CACHED_POINTS), most_bands));
     const double *work = NULL;
     if (threads > 1 && bands < threads * MOST_BANDS_A_THREAD) {
-        double tall_enough = floor(window.height / (SHAPES_TALL * load.shape_height + 1) / threads);
-        bands = threads * SPF_MAX(SPF_MIN(tall_enough, MOST_BANDS_A_THREAD), ceil(bands / threads));
+        bands = threads * fmax(fmin(floor(most_bands / threads), MOST_BANDS_A_THREAD), ceil(bands / threads));
         work = work_by_row(batch, placement, load.total);
         if (!work)
             return SPF_ERROR_MEMORY;
