@@ -39,15 +39,23 @@ class _Parcel:
 class _Chunk:
     """The task for one window. It holds the shapes that are its own, and is passed those that it shares."""
 
-    def __init__(self, burn: Burn, rule: Rule | None, grid: Grid, own: _Parcel) -> None:
-        self.burn, self.rule, self.grid, self.own = burn, rule, grid, own
+    def __init__(self, burn: Burn, rule: Rule | None, grid: Grid, own: _Parcel, weighs: bool) -> None:
+        self.burn, self.rule, self.grid, self.own, self.weighs = burn, rule, grid, own, weighs
 
     def __call__(self, *shared: _Parcel) -> NDArray[Any]:
         parcels = (self.own, *shared)
         positions = np.concatenate([parcel.positions for parcel in parcels])
         order = np.argsort(positions)
         geometry = Geometry.join([parcel.geometry for parcel in parcels]).take(order)
-        values = Values(np.concatenate([parcel.values for parcel in parcels])[order], len(order))
+        numbers = np.concatenate([parcel.values for parcel in parcels])[order]
+        if self.weighs:
+            # Shapes of one value are measured as a union, whose last bit may differ. An empty shape of
+            # another value makes this chunk weigh its shapes one by one, as the whole grid does.
+            geometry = geometry._replace(
+                shape_ends=np.append(geometry.shape_ends, len(geometry.polygon_ends))
+            )
+            numbers = np.append(numbers, not numbers.any())
+        values = Values(numbers, len(numbers))
         try:
             return self.burn.onto_fill(Source(geometry, {})._batch(self.rule), values, self.grid)
         except ShapeError as error:
@@ -91,6 +99,9 @@ def rasterize(
     rows, columns = list(accumulate(chunks[0], initial=grid.y)), list(accumulate(chunks[1], initial=grid.x))
     members = shapes_by_chunk(geometry, grid, rows, columns, margin=1 if pixels == "coco" else 0)
     shared = _worth_sharing(geometry, members)
+    weighs = (pixels, merge) == ("fraction", "replace") and bool(
+        (numbers.array[1:] != numbers.array[:1]).any()
+    )
 
     token = tokenize(tuple(geometry), numbers.array, tuple(burn), rule, tuple(grid), chunks)
     name, shape_name = f"rasterize-{token}", f"shape-{token}"
@@ -103,6 +114,8 @@ def rasterize(
     for ((row, (top, bottom)), (column, (left, right))), near in zip(windows, members, strict=True):
         own = near[~shared[near]]
         chunk_grid = Grid(left, top, right - left, bottom - top, grid.transform)
-        task = _Chunk(burn, rule, chunk_grid, _Parcel(geometry, numbers, own) if len(own) else nothing)
+        task = _Chunk(
+            burn, rule, chunk_grid, _Parcel(geometry, numbers, own) if len(own) else nothing, weighs
+        )
         graph[name, row, column] = (task, *((shape_name, int(shape)) for shape in near[shared[near]]))
     return dask.array.Array(graph, name, chunks, meta=np.empty((0, 0), burn.dtype))

@@ -43,6 +43,13 @@ def test_other_options(scene, options):
         assert_array_equal(lazy.compute(), spanfill.rasterize(shapes, (70, 90), **options), strict=True)
 
 
+def test_a_chunk_of_one_value_equals_a_whole_of_several(rng):
+    shapes = [*rng.uniform(0, 200, (30, 5, 2)), shapely.box(300, 0, 310, 10)]
+    options = {"pixels": "fraction", "values": [7] * 30 + [3], "dtype": "float64"}
+    lazy = spanfill.dask.rasterize(shapes, (200, 400), chunks=200, **options)
+    assert_array_equal(lazy.compute(), spanfill.rasterize(shapes, (200, 400), **options))
+
+
 def test_a_chunk_gets_only_the_shapes_that_reach_it():
     corners = shapely.box(0, 0, 10, 10) | shapely.box(25, 25, 28, 28)
     lazy = spanfill.dask.rasterize([corners, shapely.box(8, 12, 12, 14)], (30, 30), chunks=10)
