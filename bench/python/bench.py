@@ -105,13 +105,17 @@ def fractions() -> None:
         lambda: exactextract.exact_extract(raster, frame, ["cell_id", "coverage"], output="pandas"), 10
     )
     total = np.bincount(np.concatenate(table.cell_id), np.concatenate(table.coverage), raster.mat.size)
-    for merge in ("add", "replace"):
-        ours, mask = least_time(
-            partial(spanfill.rasterize, shapes, CITY_SHAPE, bounds=CITY, pixels="fraction", merge=merge)
-        )
-        if merge == "add":
-            require_same(mask.ravel(), total)
-        report(f"fractions, {merge}", ours, "exactextract", theirs, 20)
+    burn = partial(spanfill.rasterize, shapes, CITY_SHAPE, bounds=CITY, pixels="fraction")
+    ours, mask = least_time(partial(burn, merge="add"))
+    require_same(mask.ravel(), total)
+    report("fractions, summed", ours, "exactextract", theirs, 20)
+    report("fractions, united", least_time(burn)[0], "exactextract", theirs, 20)
+    report(
+        "fractions, by value",
+        least_time(partial(burn, values=np.arange(len(shapes))))[0],
+        "exactextract",
+        theirs,
+    )
 
 
 def coco() -> None:
