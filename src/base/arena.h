@@ -4,8 +4,8 @@
 
 #include <spanfill/context.h>
 
-/* Allocations start on this boundary. At least as many bytes on each side may be read, so that a vector
- * may overhang an array. */
+/* Allocations start on this boundary. They end on it too, and as many bytes on each side may be read, so that
+ * a vector may overhang an array. */
 enum { SPF_ARENA_ALIGNMENT = 64 };
 
 typedef struct spf_arena_block spf_arena_block;

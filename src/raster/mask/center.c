@@ -2,8 +2,7 @@
 
 #include "base/image.h"
 #include "raster/line.h"
-
-#include <string.h>
+#include "raster/mask/center_kernels.h"
 
 enum {
     HALF_PIXEL = SPF_GRID_PIXEL / 2,
@@ -13,11 +12,18 @@ enum {
     WALK_ERROR = 256
 };
 
-/* Where edges pass the rows of one polygon: a bit at the first pixel to the right of each. Even-odd flips
- * the bit. Nonzero sets it, and adds the edge's direction to the pixel's change of winding. */
+/* How an edge is noted at the first pixel to its right, in each row that it passes. */
+typedef enum noting {
+    BY_PARITY, /* It flips a bit. */
+    BY_BYTES,  /* It adds its direction to a byte, if there are too few edges to wind 256 times. */
+    BY_WORDS   /* It adds its direction to a word, and sets a bit. */
+} noting;
+
+enum { MOST_EDGES_BY_BYTES = 511 };
+
 typedef struct crossings {
     uint64_t *bits;
-    int32_t *changes;
+    void *changes;
     size_t words;
     spf_window window;
 } crossings;
@@ -27,7 +33,7 @@ static int64_t first_centre_from(int64_t y) {
     return (y + HALF_PIXEL - 1) >> SPF_GRID_BITS;
 }
 
-static inline __attribute__((always_inline)) void walk_edge(crossings c, spf_rule rule, const spf_line *line,
+static inline __attribute__((always_inline)) void walk_edge(crossings c, noting how, const spf_line *line,
                                                             int32_t direction, int64_t row, int64_t end) {
     const double walk_units = 1 << (WALK_BITS - SPF_GRID_BITS);
     const int64_t one = 1 << WALK_BITS;
@@ -47,17 +53,19 @@ static inline __attribute__((always_inline)) void walk_edge(crossings c, spf_rul
                                         row * SPF_GRID_PIXEL + HALF_PIXEL) >= 0;
             size_t pixel = at + (size_t)SPF_CLAMP(column, 0, c.window.width);
             uint64_t bit = (uint64_t)1 << (pixel & 63);
-            if (rule == SPF_EVENODD) {
+            if (how == BY_PARITY) {
                 c.bits[pixel / 64] ^= bit;
+            } else if (how == BY_BYTES) {
+                ((uint8_t *)c.changes)[pixel] += (uint8_t)direction;
             } else {
                 c.bits[pixel / 64] |= bit;
-                c.changes[pixel] += direction;
+                ((int32_t *)c.changes)[pixel] += direction;
             }
         }
     }
 }
 
-static inline __attribute__((always_inline)) void walk_ring(crossings c, spf_rule rule,
+static inline __attribute__((always_inline)) void walk_ring(crossings c, noting how,
                                                             const spf_vertex *vertices, size_t count) {
     int64_t top = c.window.y, bottom = top + c.window.height;
     const spf_vertex *from = &vertices[count - 1];
@@ -69,48 +77,24 @@ static inline __attribute__((always_inline)) void walk_ring(crossings c, spf_rul
         bool down = from_row < to_row;
         const spf_vertex *upper = down ? from : to, *lower = down ? to : from;
         spf_line line = {upper->x, upper->y, lower->x, lower->y};
-        walk_edge(c, rule, &line, down ? 1 : -1, SPF_MIN(from_row, to_row), SPF_MAX(from_row, to_row));
+        walk_edge(c, how, &line, down ? 1 : -1, SPF_MIN(from_row, to_row), SPF_MAX(from_row, to_row));
         from_row = to_row;
     }
 }
 
-/* Keeps the crossings at which the winding number becomes or stops being 0. */
-static uint64_t nonzero_flips(uint64_t bits, int32_t *changes, int32_t *winding) {
-    uint64_t flips = 0;
-    for (; bits; bits &= bits - 1) {
-        int at = __builtin_ctzll(bits);
-        int32_t before = *winding;
-        *winding += changes[at];
-        changes[at] = 0;
-        flips |= (uint64_t)(!before != !*winding) << at;
-    }
-    return flips;
-}
-
-static uint64_t running_parity(uint64_t bits) {
-    bits ^= bits << 1;
-    bits ^= bits << 2;
-    bits ^= bits << 4;
-    bits ^= bits << 8;
-    bits ^= bits << 16;
-    return bits ^ (bits << 32);
-}
-
-/* Adds the pixels between the crossings to the bitmap, and clears the crossings. */
-static inline __attribute__((always_inline)) void fill_between(crossings c, spf_rule rule,
-                                                               const spf_bitmap *bitmap) {
-    uint64_t *out = bitmap->bits + (size_t)(c.window.y - bitmap->window.y) * bitmap->words +
-                    (size_t)(c.window.x - bitmap->window.x) / 64;
-    for (size_t row = 0, at = 0; row < (size_t)c.window.height; row++, out += bitmap->words) {
-        uint64_t inside = 0;
-        int32_t winding = 0;
-        for (size_t word = 0; word < c.words; word++, at++) {
-            uint64_t flips =
-                rule == SPF_EVENODD ? c.bits[at] : nonzero_flips(c.bits[at], c.changes + 64 * at, &winding);
-            c.bits[at] = 0;
-            inside = (uint64_t)((int64_t)inside >> 63) ^ running_parity(flips);
-            out[word] |= inside;
+/* Keeps the crossings at which the winding number becomes or stops being 0, and clears the changes. */
+static void keep_nonzero_flips(uint64_t *bits, int32_t *changes, size_t words) {
+    int32_t winding = 0;
+    for (size_t word = 0; word < words; word++, changes += 64) {
+        uint64_t flips = 0;
+        for (uint64_t left = bits[word]; left; left &= left - 1) {
+            int at = __builtin_ctzll(left);
+            int32_t before = winding;
+            winding += changes[at];
+            changes[at] = 0;
+            flips |= (uint64_t)(!before != !winding) << at;
         }
+        bits[word] = flips;
     }
 }
 
@@ -134,45 +118,81 @@ static size_t words_for(int32_t width) {
     return (size_t)width / 64 + 1;
 }
 
-static inline __attribute__((always_inline)) spf_status add_polygon(spf_zeroed *zeroed,
-                                                                    const spf_outline *outline,
-                                                                    size_t polygon, spf_rule rule,
+/* Rings `first` to `end` of an outline, as one polygon. */
+typedef struct polygon {
+    const spf_outline *outline;
+    size_t first, end;
+} polygon;
+
+static inline __attribute__((always_inline)) spf_status fill_noting(spf_worker *worker, polygon p, noting how,
                                                                     const spf_bitmap *bitmap) {
-    const spf_shape *layout = &outline->layout;
-    size_t first_ring = spf_polygon_start(layout, polygon), end_ring = spf_polygon_end(layout, polygon);
-    size_t first = spf_ring_start(layout, first_ring), count = spf_ring_start(layout, end_ring) - first;
+    /* The bits may be overhung by a vector, so the changes come first. */
+    static const uint64_t change_size[] = {[BY_PARITY] = 0, [BY_BYTES] = 1, [BY_WORDS] = sizeof(int32_t)};
+    uint64_t words = (uint64_t)bitmap->words * (uint64_t)bitmap->window.height,
+             change_bytes = 64 * words * change_size[how];
+    char *block = spf_zeroed_borrow(&worker->zeroed, change_bytes + 8 * words + SPF_ARENA_ALIGNMENT);
+    if (!block)
+        return SPF_ERROR_MEMORY;
+    crossings c = {(uint64_t *)(block + change_bytes), block, bitmap->words, bitmap->window};
+    for (size_t ring = p.first; ring < p.end; ring++) {
+        size_t start = spf_ring_start(&p.outline->layout, ring), end = spf_ring_end(&p.outline->layout, ring);
+        if (end > start)
+            walk_ring(c, how, p.outline->vertices + start, end - start);
+    }
+    const spf_center_kernels *kernels = spf_center_kernels_for(worker->context->isa);
+    if (how == BY_WORDS)
+        keep_nonzero_flips(c.bits, c.changes, (size_t)words);
+    if (how == BY_BYTES)
+        kernels->fill_by_winding(c.changes, (size_t)words, bitmap->bits);
+    else
+        kernels->fill_by_parity(c.bits, (size_t)words, bitmap->bits);
+    spf_zeroed_return(&worker->zeroed);
+    return SPF_OK;
+}
+
+static spf_status fill_polygon(spf_worker *worker, polygon p, spf_window window, spf_bitmap *bitmap) {
+    const spf_shape *layout = &p.outline->layout;
+    *bitmap = (spf_bitmap){.words = words_for(window.width), .window = window};
+    bitmap->bits = spf_arena_take(&worker->scratch, (size_t)window.height, bitmap->words * 8);
+    if (!bitmap->bits)
+        return SPF_ERROR_MEMORY;
+    size_t edges = spf_ring_start(layout, p.end) - spf_ring_start(layout, p.first);
+    /* The rules agree on a triangle. */
+    if (layout->rule == SPF_EVENODD || edges <= 3)
+        return fill_noting(worker, p, BY_PARITY, bitmap);
+    return edges <= MOST_EDGES_BY_BYTES ? fill_noting(worker, p, BY_BYTES, bitmap)
+                                        : fill_noting(worker, p, BY_WORDS, bitmap);
+}
+
+static spf_status add_polygon(spf_worker *worker, polygon p, const spf_bitmap *bitmap) {
+    size_t first = spf_ring_start(&p.outline->layout, p.first),
+           count = spf_ring_start(&p.outline->layout, p.end) - first;
     if (count < 3)
         return SPF_OK;
-    crossings c = {.window = count == layout->point_count
-                                 ? bitmap->window
-                                 : window_round(bitmap, outline->vertices + first, count)};
-    c.words = words_for(c.window.width);
-    uint64_t words = (uint64_t)c.words * (uint64_t)c.window.height;
-    c.bits = spf_zeroed_borrow(zeroed, words * (8 + (rule == SPF_NONZERO ? 64 * sizeof *c.changes : 0)));
-    if (!c.bits)
-        return SPF_ERROR_MEMORY;
-    c.changes = (int32_t *)(c.bits + words);
-    for (size_t ring = first_ring; ring < end_ring; ring++) {
-        size_t start = spf_ring_start(layout, ring), end = spf_ring_end(layout, ring);
-        if (end > start)
-            walk_ring(c, rule, outline->vertices + start, end - start);
-    }
-    fill_between(c, rule, bitmap);
-    spf_zeroed_return(zeroed);
+    spf_arena_mark mark = spf_arena_save(&worker->scratch);
+    spf_bitmap part;
+    SPF_TRY(fill_polygon(worker, p, window_round(bitmap, p.outline->vertices + first, count), &part));
+    size_t corner = (size_t)(part.window.y - bitmap->window.y) * bitmap->words +
+                    (size_t)(part.window.x - bitmap->window.x) / 64;
+    for (size_t row = 0; row < (size_t)part.window.height; row++)
+        for (size_t word = 0; word < part.words; word++)
+            bitmap->bits[corner + row * bitmap->words + word] |= part.bits[row * part.words + word];
+    spf_arena_restore(&worker->scratch, mark);
     return SPF_OK;
 }
 
 spf_status spf_center_bitmap(spf_worker *worker, const spf_outline *outline, spf_window window,
                              spf_bitmap *bitmap) {
+    const spf_shape *layout = &outline->layout;
+    if (spf_polygon_count(layout) == 1)
+        return fill_polygon(worker, (polygon){outline, 0, spf_ring_count(layout)}, window, bitmap);
     *bitmap = (spf_bitmap){.words = words_for(window.width), .window = window};
     bitmap->bits = spf_arena_take_zeroed(&worker->scratch, (size_t)window.height, bitmap->words * 8);
     if (!bitmap->bits)
         return SPF_ERROR_MEMORY;
-    /* The rules agree on a triangle, and even-odd is the cheaper. */
-    bool evenodd = outline->layout.rule == SPF_EVENODD || outline->layout.point_count == 3;
-    for (size_t polygon = 0; polygon < spf_polygon_count(&outline->layout); polygon++)
-        SPF_TRY(evenodd ? add_polygon(&worker->zeroed, outline, polygon, SPF_EVENODD, bitmap)
-                        : add_polygon(&worker->zeroed, outline, polygon, SPF_NONZERO, bitmap));
+    for (size_t i = 0; i < spf_polygon_count(layout); i++)
+        SPF_TRY(add_polygon(
+            worker, (polygon){outline, spf_polygon_start(layout, i), spf_polygon_end(layout, i)}, bitmap));
     return SPF_OK;
 }
 
