@@ -150,15 +150,28 @@ static inline __attribute__((always_inline)) spf_status fill_noting(spf_worker *
     return SPF_OK;
 }
 
+/* Whether a ring goes down once and up once, so that no row meets it more than twice and the rules agree. */
+static bool turns_twice(const spf_vertex *vertices, size_t count) {
+    int turns = 0, heading = 0;
+    for (size_t i = 0; i < count && turns <= 2; i++) {
+        int64_t rise = vertices[i + 1 < count ? i + 1 : 0].y - vertices[i].y;
+        int next = (rise > 0) - (rise < 0);
+        turns += next * heading < 0;
+        heading = next ? next : heading;
+    }
+    /* Turns come in pairs, and only the one back to the first edge is not counted. */
+    return turns <= 2;
+}
+
 static spf_status fill_polygon(spf_worker *worker, polygon p, spf_window window, spf_bitmap *bitmap) {
     const spf_shape *layout = &p.outline->layout;
     *bitmap = (spf_bitmap){.words = words_for(window.width), .window = window};
     bitmap->bits = spf_arena_take(&worker->scratch, (size_t)window.height, bitmap->words * 8);
     if (!bitmap->bits)
         return SPF_ERROR_MEMORY;
-    size_t edges = spf_ring_start(layout, p.end) - spf_ring_start(layout, p.first);
-    /* The rules agree on a triangle. */
-    if (layout->rule == SPF_EVENODD || edges <= 3)
+    size_t first = spf_ring_start(layout, p.first), edges = spf_ring_start(layout, p.end) - first;
+    if (layout->rule == SPF_EVENODD ||
+        (p.end - p.first == 1 && turns_twice(p.outline->vertices + first, edges)))
         return fill_noting(worker, p, BY_PARITY, bitmap);
     return edges <= MOST_EDGES_BY_BYTES ? fill_noting(worker, p, BY_BYTES, bitmap)
                                         : fill_noting(worker, p, BY_WORDS, bitmap);
