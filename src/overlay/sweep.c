@@ -1,12 +1,16 @@
 #include "overlay/sweep.h"
 
 #include "overlay/depths.h"
+#include "overlay/forecast.h"
 #include "overlay/queue.h"
 #include "overlay/vertices.h"
 
 #include <stdlib.h>
 
 enum { EVENTS_PER_POLL = 1 << 14, FEW_BRANCHES = 8, PREFETCH_DISTANCE = 12 };
+
+/* A sweep asks for a forecast once it is this far towards its limit, and has done more work than that is. */
+enum { FORECAST_PART_OF_LIMIT = 200, FORECAST_PASSES_PER_EDGE = 8 };
 
 /* An edge that leaves the event. */
 typedef struct branch {
@@ -288,13 +292,19 @@ spf_status spf_sweep(spf_job *job, spf_arena *arena, const spf_graph *graph, spf
     sweep.next_vertex = sweep.vertices.items;
     const spf_vertex *end = sweep.vertices.items + sweep.vertices.count;
     uint64_t most_passes = 2 * spf_job_wider_limit(job);
+    uint64_t next_check =
+        most_passes / FORECAST_PART_OF_LIMIT + FORECAST_PASSES_PER_EDGE * (uint64_t)graph->edges.count;
+    next_check = next_check < most_passes ? next_check : most_passes;
     for (size_t events = 0; sweep.next_vertex != end; events++) {
         if (events % EVENTS_PER_POLL == 0)
             SPF_TRY(spf_job_poll(job, (double)(sweep.next_vertex - sweep.vertices.items) /
                                           (double)sweep.vertices.count));
         SPF_TRY(pass_event(&sweep));
-        if (sweep.passes > most_passes)
-            return SPF_ERROR_LIMIT;
+        if (sweep.passes > next_check) {
+            if (sweep.passes > most_passes || spf_forecast_exceeds(graph, most_passes))
+                return SPF_ERROR_LIMIT;
+            next_check = most_passes;
+        }
         SPF_TRY(visit(user, &sweep.event));
     }
     job->sweeps_done++;

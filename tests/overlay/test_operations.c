@@ -180,6 +180,34 @@ static void note_progress(void *user, double fraction) {
     *(double *)user = fraction;
 }
 
+TEST(a_hopeless_tangle_is_refused_early) {
+    scene made = star(100, 3001); /* It has 4.5 million crossings, and a tenth of them are allowed. */
+    made.shapes[0].rule = SPF_NONZERO;
+    double fraction = 0;
+    spf_region *region;
+    spf_overlay_options options = {45000, note_progress, &fraction};
+    assert_status(spf_repair(context, made.shapes, &options, &region), SPF_ERROR_LIMIT);
+    assert_true(fraction < 0.05);
+    scene_free(&made);
+}
+
+TEST(edges_through_one_point_are_not_taken_for_a_tangle) {
+    enum { SPOKES = 3000, TEETH = 200 };
+    spf_point points[2 * SPOKES + 2 * TEETH];
+    for (int i = 0; i < SPOKES; i++) {
+        points[2 * i + i % 2] = (spf_point){1000, i};
+        points[2 * i + 1 - i % 2] = (spf_point){-1000, -i};
+    }
+    /* A lattice beside them has enough crossings to call for a forecast. */
+    for (int i = 0; i < TEETH; i++) {
+        points[2 * SPOKES + i] = (spf_point){2000 + i % 2 * 1000, i + 1};
+        points[2 * SPOKES + TEETH + i] = (spf_point){2001 + i, i % 2 * 1000};
+    }
+    spf_shape shape = {points, COUNT_OF(points), (size_t[]){(size_t)2 * SPOKES, COUNT_OF(points)}, 2};
+    shape.rule = SPF_NONZERO;
+    assert_ok(repair_within(&shape, 100000));
+}
+
 TEST(progress_only_grows) {
     scene made = star(100, 301);
     double fraction = 0;
@@ -243,6 +271,8 @@ int main(void) {
         cmocka_unit_test(any_finite_coordinates_give_valid_results),
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(too_many_edges_or_crossings_are_refused),
+        cmocka_unit_test(a_hopeless_tangle_is_refused_early),
+        cmocka_unit_test(edges_through_one_point_are_not_taken_for_a_tangle),
         cmocka_unit_test(progress_only_grows),
         cmocka_unit_test(the_caller_can_stop_it),
         cmocka_unit_test(survives_each_failed_allocation),
