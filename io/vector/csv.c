@@ -17,6 +17,7 @@ typedef struct csv_reader {
     io_table *table;
     io_features *features;
     io_error *error;
+    const char *wanted; /* The name of the geometry's column, or NULL. */
     IO_ARRAY(column) columns;
     size_t geometry, image; /* Positions among the columns. */
     io_names image_ids;
@@ -36,6 +37,24 @@ static bool has_wkt(void *user, const io_row *row) {
     (void)user;
     for (size_t i = 0; i < row->count; i++)
         if (is_wkt(row->cells[i]))
+            return true;
+    return false;
+}
+
+static bool is_geometry_name(const char *name, const char *wanted) {
+    if (wanted)
+        return strcasecmp(name, wanted) == 0;
+    static const char *const usual[] = {"wkt", "geometry", "geom", "the_geom", "wkt_geom"};
+    for (size_t i = 0; i < IO_COUNT(usual); i++)
+        if (strcasecmp(name, usual[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool names_geometry(void *user, const io_row *row) {
+    const csv_reader *reader = user;
+    for (size_t i = 0; i < row->count; i++)
+        if (is_geometry_name(row->cells[i], reader->wanted))
             return true;
     return false;
 }
@@ -96,15 +115,29 @@ static bool name_columns(csv_reader *reader, size_t header_line) {
     return true;
 }
 
+/* A query that found nothing saves a header with no geometry under it. Then only a name tells the column. */
+static bool read_bare_header(csv_reader *reader) {
+    io_row header;
+    if (!io_table_find(reader->table, names_geometry, reader, &header, reader->error))
+        return false;
+    if (!header.count)
+        return io_fail(reader->error, reader->features->name,
+                       "no cell in the first %d rows holds a whole WKT geometry; between commas, it needs "
+                       "quotes: \"POLYGON ((0 0, 4 0, 4 3))\"",
+                       IO_TABLE_SEARCH_ROWS);
+    if (!name_columns(reader, header.line))
+        return false;
+    for (size_t i = 0; i < reader->columns.count; i++)
+        reader->columns.items[i].holds_wkt = is_geometry_name(reader->columns.items[i].name, reader->wanted);
+    return true;
+}
+
 static bool read_columns(csv_reader *reader) {
     io_row first;
     if (!io_table_find(reader->table, has_wkt, NULL, &first, reader->error))
         return false;
     if (!first.count)
-        return io_fail(reader->error, reader->features->name,
-                       "no cell in the first %d rows holds a whole WKT geometry; between commas, it needs "
-                       "quotes: \"POLYGON ((0 0, 4 0, 4 3))\"",
-                       IO_TABLE_SEARCH_ROWS);
+        return read_bare_header(reader);
     size_t wkt_column = 0, header_line = 0;
     for (size_t i = 0; i < first.count; i++) {
         if (!IO_PUSH(reader->columns, (column){.holds_wkt = is_wkt(first.cells[i])}))
@@ -115,7 +148,8 @@ static bool read_columns(csv_reader *reader) {
     return find_header(reader, first.line, wkt_column, &header_line) && name_columns(reader, header_line);
 }
 
-static bool pick_geometry(csv_reader *reader, const char *wanted) {
+static bool pick_geometry(csv_reader *reader) {
+    const char *wanted = reader->wanted;
     size_t found = 0;
     for (size_t i = 0; i < reader->columns.count; i++) {
         const column *candidate = &reader->columns.items[i];
@@ -192,10 +226,13 @@ static bool read_rows(csv_reader *reader) {
 
 bool io_read_csv(const io_input *input, const char *geometry_column, io_features *features, io_error *error) {
     features->name = input->name;
-    csv_reader reader = {
-        .table = io_table_open(input), .features = features, .error = error, .image = IO_NONE};
+    csv_reader reader = {.table = io_table_open(input),
+                         .features = features,
+                         .error = error,
+                         .wanted = geometry_column,
+                         .image = IO_NONE};
     bool done = (reader.table || io_fail_memory(error, input->name)) && read_columns(&reader) &&
-                pick_geometry(&reader, geometry_column) && read_rows(&reader);
+                pick_geometry(&reader) && read_rows(&reader);
     io_table_close(reader.table);
     free(reader.columns.items);
     io_names_free(&reader.image_ids);

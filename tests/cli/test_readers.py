@@ -241,3 +241,17 @@ def test_a_prj_reaches_the_geotiff(cli, write, tmp_path, code):
     with rasterio.open(tmp_path / "b.tif") as raster:
         assert raster.crs.to_epsg() == code
         assert raster.read().all()
+
+
+@pytest.mark.parametrize("text", ["id,WKT\n", "Parcels\r\nid;geometry\r\n1;\r\n2;NULL\r\n"])
+def test_a_table_with_no_geometry_is_an_empty_layer(mask, write, text):
+    assert not mask(write("in.csv", text), "--size", "4x4").any()
+
+
+def test_a_table_s_geometry_may_start_late(mask, write):
+    text = "id,WKT\n" + "1,\n" * 1500 + f'2,"{box_wkt(0, 0, 1, 1)}"\n'
+    assert mask(write("in.csv", text), "--size", "2x1", "--field", "id").tolist() == [[2, 0]]
+
+
+def test_a_table_s_only_geometry_is_blamed_by_its_line(refused, write):
+    assert "line 2" in refused("mask", write("in.csv", 'id,WKT\n1,"POLYGON ((0 0, 4 0"\n'), "--size", "4x4")
