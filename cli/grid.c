@@ -132,11 +132,15 @@ static void size_by_proportion(const cli_grid_request *request, const char *name
     *box = (spf_box){box->min_x - pad_x, box->min_y - pad_y, box->max_x + pad_x, box->max_y + pad_y};
 }
 
+static void refuse_box(const cli_subject *subject, spf_box box) {
+    cli_fail("%s: the box %g,%g,%g,%g is too large or too small to divide into pixels", subject->name,
+             box.min_x, box.min_y, box.max_x, box.max_y);
+}
+
 static void cover_box(spf_box box, bool north_up, const cli_subject *subject, cli_grid *grid) {
     grid->transform = spf_transform_from_bounds(box, grid->width, grid->height);
     if (!isnormal(grid->transform.xx) || !isnormal(grid->transform.yy))
-        cli_fail("%s: the box %g,%g,%g,%g is too large or too small to divide into pixels", subject->name,
-                 box.min_x, box.min_y, box.max_x, box.max_y);
+        refuse_box(subject, box);
     if (north_up) {
         grid->place = (io_place){true,
                                  {box.min_x, (box.max_x - box.min_x) / grid->width, 0, box.max_y, 0,
@@ -162,6 +166,8 @@ static void fit(const cli_grid_request *request, const cli_subject *subject, cli
             return; /* Nothing will show, so any transform will do. */
         cli_fail("%s: it has no area to fit the image to; give --size or --bounds", subject->name);
     }
+    if (isinf(box.max_x - box.min_x) || isinf(box.max_y - box.min_y))
+        refuse_box(subject, box);
     if (by_resolution && !north_up)
         box = (spf_box){0, 0, fmax(box.max_x, 1), fmax(box.max_y, 1)};
     if (by_resolution)

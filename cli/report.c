@@ -58,6 +58,7 @@ static _Noreturn void end(int status) {
 }
 
 void cli_fail(const char *format, ...) {
+    flockfile(stderr); /* Kept, so that of threads that meet the same fault only one tells of it. */
     va_list arguments;
     va_start(arguments, format);
     say("", format, arguments);

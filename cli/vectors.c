@@ -24,6 +24,13 @@ const cli_option cli_vector_options[] = {
     {0},
 };
 
+static bool reads_standard_input(const cli_arguments *arguments) {
+    for (int i = 0; i < arguments->operand_count; i++)
+        if (strcmp(arguments->operands[i], "-") == 0)
+            return true;
+    return false;
+}
+
 static int input_format(const cli_arguments *arguments, const char *path) {
     static const struct {
         const char *extension;
@@ -33,7 +40,9 @@ static int input_format(const cli_arguments *arguments, const char *path) {
                  {"geojsonl", FROM_JSON}, {"geojsons", FROM_JSON}, {"csv", FROM_CSV},
                  {"tsv", FROM_CSV},       {"shp", FROM_SHP},       {"svg", FROM_SVG}};
     int format = cli_choice(arguments, "from", -1);
-    for (size_t i = 0; format < 0 && i < IO_COUNT(known); i++)
+    /* Beside standard input, which --from is then meant for, a file's name still counts. */
+    bool by_name = format < 0 || reads_standard_input(arguments);
+    for (size_t i = 0; by_name && i < IO_COUNT(known); i++)
         if (strcasecmp(io_extension(path), known[i].extension) == 0)
             format = known[i].format;
     if (format < 0)

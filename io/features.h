@@ -46,9 +46,8 @@ typedef struct io_image {
 
 /* What the coordinates mean. */
 typedef enum io_space {
-    IO_SPACE_PLAIN,  /* The format does not say, as in WKT. */
-    IO_SPACE_PIXELS, /* Y points down: annotations, and GeoJSON with the member "coordinate_space": "pixels".
-                      */
+    IO_SPACE_PLAIN,     /* The format does not say, as in WKT. */
+    IO_SPACE_PIXELS,    /* Y points down, as in annotations. */
     IO_SPACE_GEOGRAPHIC /* Y points north. The CRS may still be unknown. */
 } io_space;
 

@@ -30,12 +30,6 @@ bool io_geometry_end_shape(io_geometry *geometry) {
     return true;
 }
 
-void io_geometry_drop_shape(io_geometry *geometry) {
-    geometry->points.count = geometry->first_point;
-    geometry->ring_ends.count = geometry->first_ring;
-    geometry->polygon_ends.count = geometry->first_polygon;
-}
-
 void io_geometry_finish(io_geometry *geometry) {
     size_t point = 0, ring = 0, polygon = 0;
     for (size_t i = 0; i < geometry->shapes.count; i++) {

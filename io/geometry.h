@@ -36,9 +36,6 @@ bool io_geometry_end_polygon(io_geometry *geometry);
 /* Also ends the ring and the polygon. A shape may be empty. Its rule is even-odd. */
 bool io_geometry_end_shape(io_geometry *geometry);
 
-/* Forgets what was gathered since the last shape ended. */
-void io_geometry_drop_shape(io_geometry *geometry);
-
 /* Points the shapes at their arrays, which hold until more is added. */
 void io_geometry_finish(io_geometry *geometry);
 

@@ -1,3 +1,4 @@
+#include "cli/bands.h"
 #include "cli/operands.h"
 #include "io/number.h"
 #include "io/output.h"
@@ -60,12 +61,13 @@ static void write_line(FILE *file, const summary *it) {
 
 static void run(const cli_arguments *arguments) {
     bool json = cli_text(arguments, "json");
+    const char *path = cli_text(arguments, "output");
+    cli_protect_inputs(arguments, path);
     io_features in;
     cli_read_vectors(arguments, arguments->operands[0], NULL, &in);
     cli_warn_of_skipped(&in, 1);
     io_error error;
     io_output output;
-    const char *path = cli_text(arguments, "output");
     cli_check(io_output_open(&output, path ? path : "-", &error), &error);
     (void)fputs(json ? "[" : "feature  kind                           area  vertices  bounds\n", output.file);
     for (size_t i = 0; i < in.list.count; i++) {

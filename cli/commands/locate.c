@@ -1,3 +1,5 @@
+#include "cli/bands.h"
+#include "cli/select.h"
 #include "cli/vectors.h"
 #include "io/output.h"
 #include "io/points.h"
@@ -13,12 +15,8 @@ typedef IO_ARRAY(size_t) field_list;
 
 static field_list choose_fields(const cli_arguments *arguments, const io_features *features) {
     field_list fields = {0};
-    for (const char *name; (name = cli_nth_text(arguments, "field", (int)fields.count));) {
-        size_t field = io_names_find(&features->fields, name);
-        if (field == IO_NONE)
-            cli_fail("%s: no feature has the field '%s'", features->name, name);
-        cli_check_memory(IO_PUSH(fields, field));
-    }
+    for (const char *name; (name = cli_nth_text(arguments, "field", (int)fields.count));)
+        cli_check_memory(IO_PUSH(fields, cli_find_field(features, name)));
     return fields;
 }
 
@@ -49,12 +47,12 @@ static void add_column(io_points *points, const char *wanted, FILE *file) {
     free(name);
 }
 
-static void write_table(FILE *file, io_points *points, const int64_t *found, const io_features *features,
-                        field_list fields) {
+static void write_table(const cli_arguments *arguments, FILE *file, io_points *points, const int64_t *found,
+                        const io_features *features, field_list fields) {
     io_points_write_row(points, &points->header, file);
     add_column(points, "feature", file);
     for (size_t i = 0; i < fields.count; i++)
-        add_column(points, features->fields.list.items[fields.items[i]], file);
+        add_column(points, cli_nth_text(arguments, "field", (int)i), file);
     (void)fputc('\n', file);
 
     for (size_t row = 0; row < points->rows.count; row++) {
@@ -79,6 +77,7 @@ static void run(const cli_arguments *arguments) {
         cli_usage_error("give both --x and --y, or neither");
     if (strcmp(arguments->operands[0], "-") == 0 && strcmp(arguments->operands[1], "-") == 0)
         cli_usage_error("only one input can be standard input");
+    cli_protect_inputs(arguments, path);
     io_features features;
     cli_load_vectors(arguments, arguments->operands[0], &features);
     field_list fields = choose_fields(arguments, &features);
@@ -93,7 +92,7 @@ static void run(const cli_arguments *arguments) {
 
     io_output output;
     cli_check(io_output_open(&output, path ? path : "-", &error), &error);
-    write_table(output.file, &points, found, &features, fields);
+    write_table(arguments, output.file, &points, found, &features, fields);
     cli_check(io_output_commit(&output, &error), &error);
 
     free(found);

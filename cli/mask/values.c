@@ -214,6 +214,10 @@ static bool holds(spf_format type, double value) {
 
 static void check_values(const mask_run *run) {
     const char *type = mask_type_name(run->type);
+    /* Rounding suits an amount that the user has scaled, but would leave nothing of a plain fraction. */
+    if (run->pixels == SPF_PIXELS_FRACTION && run->type < SPF_FLOAT32 && run->source != MASK_NUMBERS &&
+        cli_number(run->arguments, "value", 1) == 1)
+        cli_fail("fractions do not fit %s; choose float32, or scale them as with --value 255", type);
     if (run->has_nodata &&
         !(isnan(run->nodata) ? run->type >= SPF_FLOAT32 : spf_format_holds(run->type, run->nodata)))
         cli_fail("the nodata value %s does not fit %s", io_format_number(run->nodata).text, type);
@@ -245,16 +249,14 @@ static void check_values(const mask_run *run) {
 
 /* Amounts, unlike classes, are left grey, as every program then reads back the numbers. */
 static void choose_palette(mask_run *run, value_range range) {
-    bool plain = run->source == MASK_CONSTANT && !cli_text(run->arguments, "value");
     if (run->format != MASK_PNG || run->type != SPF_UINT8 || run->merge == SPF_MERGE_ADD ||
-        run->pixels == SPF_PIXELS_FRACTION || run->source == MASK_NUMBERS ||
-        (run->source == MASK_CONSTANT && !plain))
+        run->pixels == SPF_PIXELS_FRACTION || run->source == MASK_NUMBERS || run->source == MASK_CONSTANT)
         return;
-    static const spf_color black = {0, 0, 0, 255}, white = {255, 255, 255, 255}, pale = {224, 224, 224, 255};
+    static const spf_color black = {0, 0, 0, 255}, pale = {224, 224, 224, 255};
     run->palette_size = (int)fmin(fmax(range.high, 1), 255) + 1;
     run->palette[0] = black;
     for (int i = 1; i < run->palette_size; i++)
-        run->palette[i] = plain ? white : cli_class_color((size_t)i - 1);
+        run->palette[i] = cli_class_color((size_t)i - 1);
     for (size_t i = 0; i < run->legend.numbers.count; i++) {
         double number = run->legend.numbers.items[i];
         for (size_t file = 0; file < run->file_count && spf_format_holds(SPF_UINT8, number); file++)

@@ -135,8 +135,10 @@ static bool read_feature(json_reader *reader, const json_node *geometry, const j
 
 static bool read_space(json_reader *reader, const json_node *object) {
     io_features *features = reader->features;
-    if (is_type(json_string(json_member(object, "coordinate_space")), "pixels"))
+    const char *space = json_string(json_member(object, "coordinate_space"));
+    if (is_type(space, "pixels"))
         features->space = IO_SPACE_PIXELS;
+    reader->states_plain |= is_type(space, "plain");
     const json_node *crs = json_member(object, "crs"), *properties = json_member(crs, "properties");
     if (!crs)
         return true;
@@ -179,7 +181,7 @@ bool io_fits_degrees(spf_box box) {
 
 void geojson_finish(const json_reader *reader) {
     io_features *features = reader->features;
-    if (features->space == IO_SPACE_PIXELS)
+    if (features->space == IO_SPACE_PIXELS || (reader->states_plain && !reader->states_crs))
         return;
     features->space = IO_SPACE_GEOGRAPHIC;
     /* The standard says WGS 84, but projected data is often saved without its CRS. */

@@ -8,7 +8,8 @@ static void begin(const io_collection *collection) {
     FILE *file = collection->file;
     (void)fputs("{\"type\":\"FeatureCollection\",", file);
     if (collection->space != IO_SPACE_GEOGRAPHIC)
-        (void)fputs("\"coordinate_space\":\"pixels\",", file);
+        (void)fprintf(file, "\"coordinate_space\":\"%s\",",
+                      collection->space == IO_SPACE_PIXELS ? "pixels" : "plain");
     /* RFC 7946 has only WGS 84, but GDAL and QGIS still read the older member. */
     else if (collection->crs.epsg && collection->crs.epsg != WGS_84)
         (void)fprintf(file,

@@ -11,8 +11,9 @@ typedef struct json_reader {
     io_error *error;
     io_bytes scratch;
     io_names keys; /* COCO's image ids in the order of `images`, or QuPath's classes in that of `classes`. */
-    bool states_crs; /* GeoJSON has a "crs" member, even one that we do not know. */
-    bool complete;   /* An annotation file has been read, and nothing may follow it. */
+    bool states_crs;   /* GeoJSON has a "crs" member, even one that we do not know. */
+    bool states_plain; /* It is marked as made from coordinates of no stated meaning, such as WKT's. */
+    bool complete;     /* An annotation file has been read, and nothing may follow it. */
 } json_reader;
 
 /* Fails at the node's line and column. */

@@ -127,7 +127,8 @@ def test_like_takes_a_png_s_size(mask, write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "mode"), [((), "P"), (("--value", 255), "L"), (("--value", 4660), "I;16")]
+    ("options", "mode"),
+    [((), "L"), (("--index",), "P"), (("--value", 255), "L"), (("--value", 4660), "I;16")],
 )
 def test_png_holds_the_numbers_across_bands_and_threads(cli, mask, write, tmp_path, options, mode):
     job = (write("in.wkt", "POLYGON ((0 0, 1499 1400, 1400 3, 9 1499))"), "--size", "1501x1500", *options)
@@ -141,6 +142,21 @@ def test_png_holds_the_numbers_across_bands_and_threads(cli, mask, write, tmp_pa
 
 def test_png_refuses_floats(refused, write):
     assert "float32" in refused("mask", strips(write, 1), *PIXELS, "--pixels", "fraction", output="old.png")
+
+
+def test_a_whole_type_takes_fractions_only_if_they_are_scaled(mask, refused, write):
+    job = (
+        write("in.wkt", box_wkt(0, 0, 1.25, 1)),
+        "--size",
+        "2x1",
+        "--pixels",
+        "fraction",
+        "--dtype",
+        "uint8",
+    )
+    assert "fractions do not fit uint8" in refused("mask", *job)
+    assert "fractions do not fit uint8" in refused("mask", *job, "--index")
+    assert mask(*job, "--value", 100).tolist() == [[100, 25]]
 
 
 def test_run_lengths_decode_and_read_back(cli, mask, write, tmp_path):
@@ -192,3 +208,10 @@ def test_edges_that_leave_no_doubt(mask, write):
     cap = feature([[-180, -90], [180, -90], [180, -70], [0, -70], [-180, -70]])
     assert mask(write("cap.json", cap), *WORLD).sum() == 72
     assert mask(write("metres.json", collection(feature(ACROSS), crs=UTM)), *WORLD).sum() == 66
+
+
+def test_a_fault_that_every_thread_meets_is_told_once(refused, write):
+    source = write("in.wkt", box_wkt(0, 0, 999, 999) * 2)
+    options = ("--size", "999x999", "--value", 200, "--merge", "add", "--dtype", "uint8", "--threads", 8)
+    for _ in range(5):
+        assert refused("mask", source, *options).count("does not fit") == 1

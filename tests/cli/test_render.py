@@ -100,3 +100,8 @@ def test_spans_are_the_runs_of_the_mask(cli, mask, write, rule):
     trace = cli("spans", *job, "--trace").stdout
     assert [line for line in trace.splitlines() if line[0] != "#"] == expected
     assert "edge table" in trace and "edge 0: crossing at x 20.3, then winding 0" in trace
+
+
+def test_a_box_too_large_to_fit_is_named(refused, write):
+    source = write("in.wkt", "POLYGON ((-1e308 0, 1e308 0, 0 1))")
+    assert "the box -1e+308,0,1e+308,1 is too large" in refused("render", source, output="old.png")

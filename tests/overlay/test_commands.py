@@ -83,10 +83,29 @@ def test_geojson_says_what_its_coordinates_mean(cli, write):
     plain = write("plain.wkt", box(0, 0, 1, 1))
     degrees = write("degrees.geojson", collection(box(0, 0, 1, 1)))
     metres = write("metres.geojson", collection(box(0, 0, 1, 1), crs=named_crs(32616)))
-    assert members(plain) == ("pixels", None)
+    assert members(plain) == ("plain", None)
+    pixels = write("pixels.geojson", collection(box(0, 0, 1, 1), coordinate_space="pixels"))
+    assert members(plain, pixels) == ("pixels", None)
     assert members(plain, degrees) == (None, None)
     assert members(plain, metres) == (None, named_crs(32616))
     assert "EPSG:32616" in cli("relate", degrees, metres, status=1).stderr
+
+
+@pytest.mark.parametrize("grid", [("--size", "9x9"), ("--resolution", 1), ("--like", "grid.tif")])
+def test_geojson_from_wkt_is_placed_as_the_wkt_is(cli, write, tmp_path, grid):
+    write("in.wkt", "POLYGON ((2 3, 8 3, 2 7))")
+    cli("mask", "in.wkt", "--bounds", "1,1,9,9", "--size", "16x16", "-o", "grid.tif")
+    cli("overlay", "repair", "in.wkt", "-o", "out.geojson")
+    cli("mask", "in.wkt", *grid, "-o", "before.npy")
+    cli("mask", "out.geojson", *grid, "-o", "after.npy")
+    assert np.load(tmp_path / "after.npy").any()
+    assert (tmp_path / "after.npy").read_bytes() == (tmp_path / "before.npy").read_bytes()
+
+
+def test_a_file_beside_standard_input_keeps_its_own_format(cli, write):
+    square = write("square.geojson", collection(box(0, 0, 2, 2)))
+    assert json.loads(cli("relate", square, "-", "--from", "wkt", input=BOW_TIE).stdout)["contains"]
+    assert cli("locate", square, "-", "--from", "csv", input="x,y\n1,1\n").stdout == "x,y,feature\n1,1,1\n"
 
 
 def test_layers_list_their_members_through_all_files(cli, write):
@@ -241,3 +260,19 @@ def test_locate_breaks_ties_as_the_mask_does(cli, write, tmp_path, geographic):
     centres = [f"{x + 0.5},{7.5 - y if geographic else y + 0.5}" for y in range(8) for x in range(8)]
     rows = cli("locate", source, write("p.csv", "\n".join(["x,y", *centres]))).stdout.split()[1:]
     assert [int(row.split(",")[2]) for row in rows] == np.load(tmp_path / "mask.npy").ravel().tolist()
+
+
+def test_a_report_never_replaces_its_input(cli, write, tmp_path):
+    source, points = write("in.wkt", BOW_TIE), write("points.csv", "x,y\n1,1\n")
+    for command in (("info", source), ("locate", source, points)):
+        assert "is an input" in cli(*command, "-o", source, status=2).stderr
+    assert (tmp_path / source).read_text() == BOW_TIE
+
+
+def test_locate_finds_fields_as_other_commands_do(cli, write):
+    source = write("in.geojson", collection(box(0, 0, 2, 2), properties={"NAME": "a"}))
+    points = write("points.csv", "x,y\n1,1\n")
+    assert cli("locate", source, points, "--field", "name").stdout == "x,y,feature,name\n1,1,1,a\n"
+    assert "the fields are: NAME" in cli("locate", source, points, "--field", "nom", status=1).stderr
+    empty = write("empty.geojson", collection())
+    assert cli("locate", empty, points, "--field", "name").stdout == "x,y,feature,name\n1,1,0,\n"
