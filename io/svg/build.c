@@ -87,7 +87,7 @@ static bool text_shows(svg_builder *builder, const svg_element *element, const s
     bool painted = frame->clipping || (svg_paints(style->fill) && style->fill_opacity > 0) ||
                    (svg_paints(style->stroke) && style->stroke_opacity > 0);
     if ((nodes[element->node].has_text || element->tag == TAG_TREF) && painted &&
-        style->visibility < FIRST_INVISIBLE)
+        style->font_size.value > 0 && style->visibility < FIRST_INVISIBLE)
         return true;
     for (svg_index child = element->node + 1; child < nodes[element->node].end; child = nodes[child].end) {
         svg_element part;
@@ -277,6 +277,7 @@ static bool check_effects(svg_builder *builder, const svg_element *element, cons
         masked && painted && !frame->clipping ? "a mask" : NULL,
         own->blends && painted && !frame->clipping ? "a blend mode" : NULL,
         own->moves && painted ? "a separate CSS translate, rotate or scale" : NULL,
+        own->follows_path && painted ? "a CSS motion path" : NULL,
         own->clip == SVG_FUNCTION && painted ? "a CSS shape as a clip" : NULL,
         own->clip == SVG_OUTSIDE && painted ? "a reference to another file" : NULL,
     };
@@ -322,7 +323,7 @@ static bool add_transformed(svg_builder *builder, const svg_element *element, co
         return false;
     spf_transform transform = svg_own_transform(
         &builder->document, &element->style, reference.min_x <= reference.max_x ? reference : (spf_box){0});
-    if (transform.xx * transform.yy - transform.xy * transform.yx == 0)
+    if (svg_is_flat(transform))
         return true;
     if (element->tag == TAG_USE)
         transform = spf_transform_then(offset_of(builder, element, frame), transform);
@@ -428,6 +429,7 @@ io_svg *io_svg_load(io_input *input, bool skip_unsupported, io_error *error) {
     document->report =
         (svg_report){input->name, error, .skip_unsupported = skip_unsupported,
                      .work = SVG_BASE_WORK + (int64_t)SVG_WORK_PER_BYTE * (int64_t)input->size};
+    size_t most_coats = SVG_BASE_COATS + input->size / SVG_BYTES_PER_COAT;
     document->page = (spf_point){100, 100};
     document->root_font_size = 16;
     bool loaded = svg_allocated(&document->report, builder.svg) &&
@@ -449,6 +451,7 @@ io_svg *io_svg_load(io_input *input, bool skip_unsupported, io_error *error) {
         return NULL;
     }
     builder.svg->name = document->report.name;
+    builder.svg->most_coats = most_coats;
     builder.svg->omissions = document->report.omissions;
     return builder.svg;
 }

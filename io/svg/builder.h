@@ -65,6 +65,10 @@ static inline spf_box svg_viewport_box(const svg_frame *frame) {
     return (spf_box){0, 0, frame->viewport.x, frame->viewport.y};
 }
 
+static inline bool svg_is_flat(spf_transform transform) {
+    return transform.xx * transform.yy - transform.xy * transform.yx == 0;
+}
+
 static inline bool svg_paints(svg_paint paint) {
     return paint.kind != PAINT_NONE || paint.server != SVG_NO_NODE;
 }

@@ -55,6 +55,7 @@ static inline size_t svg_item_after(const svg_item *items, size_t index) {
 struct io_svg {
     const char *name;
     spf_point size;
+    size_t most_coats; /* How many times over it may paint the whole image. */
     IO_ARRAY(svg_item) items;
     io_bytes labels;
     io_pool pool;

@@ -130,7 +130,8 @@ static spf_gradient place_gradient(const svg_builder *builder, const svg_element
     return gradient;
 }
 
-/* Leaves the item's fallback colour if the gradient has no stops, or needs a box that the shape lacks. */
+/* Leaves the item's fallback colour if the gradient has no stops or no area, or needs a box that the shape
+ * lacks. */
 static bool paint_gradient(svg_builder *builder, svg_index node, const svg_frame *frame, double opacity,
                            svg_item *item) {
     const gradient_source *source = gradient_at(builder, node);
@@ -149,6 +150,8 @@ static bool paint_gradient(svg_builder *builder, svg_index node, const svg_frame
         space.viewport = (spf_point){1, 1};
     }
     spf_transform own = svg_own_transform(&builder->document, &element->style, svg_viewport_box(&space));
+    if (svg_is_flat(own))
+        return true;
     svg_gradient made = {place_gradient(builder, element, &space), spf_transform_then(own, space.transform)};
     spf_gradient *g = &made.gradient;
     g->stops = source->stops;

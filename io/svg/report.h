@@ -11,6 +11,8 @@ enum {
     SVG_MAX_ENTITIES = 4096,
     SVG_BASE_WORK = 1 << 27,
     SVG_WORK_PER_BYTE = 64,
+    SVG_BASE_COATS = 4096,
+    SVG_BYTES_PER_COAT = 4,
     SVG_MAX_EXPANSION = 10 /* Of the text by entities, once it is past 8 MiB. */
 };
 

@@ -192,11 +192,12 @@ static void measure(const svg_builder *builder, const svg_element *element, cons
         frame, (spf_box){box.min_x - radius, box.min_y - radius, box.max_x + radius, box.max_y + radius});
 }
 
-static bool check_markers(svg_builder *builder, const svg_element *element) {
+static bool check_markers(svg_builder *builder, const svg_element *element, const svg_path *path) {
     if (element->tag == TAG_RECT || element->tag == TAG_CIRCLE || element->tag == TAG_ELLIPSE)
         return true;
     const svg_index *markers = element->style.inherited.markers;
-    for (int i = 0; i < 3; i++)
+    int step = path->verb_count > 2 ? 1 : 2; /* A single segment has no middle vertex. */
+    for (int i = 0; i < 3; i += step)
         if (markers[i] == SVG_OUTSIDE || svg_tag_at(&builder->document, markers[i]) == TAG_MARKER)
             return svg_unsupported(&builder->document.report, element->line, "a marker");
     return true;
@@ -233,5 +234,5 @@ bool svg_add_shape(svg_builder *builder, const svg_element *element, const svg_f
             return false;
         shape.joined = true;
     }
-    return check_markers(builder, element);
+    return check_markers(builder, element, path);
 }

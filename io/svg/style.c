@@ -41,8 +41,16 @@ static bool parse_choice(const styler *s, const char *text, void *field) {
     return true;
 }
 
-static bool parse_is_word(const styler *s, const char *text, void *field) {
-    *(bool *)field = svg_is_word(text, s->words[0]);
+static bool parse_display(const styler *s, const char *text, void *field) {
+    static const char *const words[] = {"none",      "inline", "block", "contents",  "flow",
+                                        "flow-root", "flex",   "grid",  "list-item", "run-in",
+                                        "compact",   "marker", "ruby",  "table",     NULL};
+    (void)s;
+    svg_cursor cursor = svg_cursor_of(text);
+    int choice = svg_read_choice(&cursor, words);
+    if (choice < 0 && !strstr(text, "inline-") && !strstr(text, "table-"))
+        return false;
+    *(bool *)field = choice == 0;
     return true;
 }
 
@@ -148,6 +156,19 @@ static bool parse_font_size(const styler *s, const char *text, void *field) {
     return true;
 }
 
+/* The size is the first word that is one. A bare number before it is a weight. */
+static bool parse_font(const styler *s, const char *text, void *field) {
+    for (svg_cursor cursor = svg_cursor_of(text); !svg_at_end(&cursor); svg_read_char(&cursor, '/')) {
+        char word[32] = {0};
+        size_t size = strcspn(cursor.at, " \t\n\r/");
+        memcpy(word, cursor.at, size < sizeof word ? size : 0);
+        if (word[strspn(word, "0123456789")] && parse_font_size(s, word, field))
+            return true;
+        cursor.at += size;
+    }
+    return false;
+}
+
 static bool parse_miter_limit(const styler *s, const char *text, void *field) {
     (void)s;
     svg_cursor cursor = svg_cursor_of(text);
@@ -220,11 +241,12 @@ static const property properties[FIRST_GEOMETRY] = {
     [NAME_COLOR] = {parse_color, FIELD(inherited.color)},
     [NAME_COLOR_INTERPOLATION] = {parse_choice, FIELD(inherited.interpolation),
                                   WORDS("sRGB", "auto", "linearRGB")},
-    [NAME_DISPLAY] = {parse_is_word, FIELD(own.hidden), WORDS("none")},
+    [NAME_DISPLAY] = {parse_display, FIELD(own.hidden)},
     [NAME_FILL] = {parse_paint, FIELD(inherited.fill)},
     [NAME_FILL_OPACITY] = {parse_share, FIELD(inherited.fill_opacity)},
     [NAME_FILL_RULE] = {parse_choice, FIELD(inherited.fill_rule), WORDS("evenodd", "nonzero")},
     [NAME_FILTER] = {parse_reference, FIELD(own.filter)},
+    [NAME_FONT] = {parse_font, FIELD(inherited.font_size), .css_only = true},
     [NAME_FONT_SIZE] = {parse_font_size, FIELD(inherited.font_size)},
     [NAME_MARKER] = {parse_markers, FIELD(inherited.markers), .css_only = true},
     [NAME_MARKER_START] = {parse_reference, FIELD(inherited.markers[0])},
@@ -233,6 +255,7 @@ static const property properties[FIRST_GEOMETRY] = {
     [NAME_MASK] = {parse_reference, FIELD(own.mask)},
     [NAME_MASK_IMAGE] = {parse_reference, FIELD(own.mask), .css_only = true},
     [NAME_MIX_BLEND_MODE] = {parse_is_other_word, FIELD(own.blends), WORDS("normal"), true},
+    [NAME_OFFSET_PATH] = {parse_is_other_word, FIELD(own.follows_path), WORDS("none"), true},
     [NAME_OPACITY] = {parse_share, FIELD(own.opacity)},
     [NAME_OVERFLOW] = {parse_choice, FIELD(own.overflow),
                        WORDS("visible", "auto", "hidden", "scroll", "clip")},
@@ -330,7 +353,7 @@ static const char *unsupported_in(const char *text) {
 }
 
 static bool set_property(styler *s, const property *p, const char *text, svg_style *style) {
-    static const char *const keywords[] = {"inherit", "initial", "unset", NULL};
+    static const char *const keywords[] = {"inherit", "initial", "unset", "revert", "revert-layer", NULL};
     enum { INHERIT, INITIAL, UNSET };
     char *field = (char *)style + p->offset;
     int keyword;
@@ -339,7 +362,7 @@ static bool set_property(styler *s, const property *p, const char *text, svg_sty
         s->words = p->words;
         return p->parse(s, text, field);
     }
-    bool inherits = keyword == INHERIT || (keyword == UNSET && p->offset < offsetof(svg_style, own));
+    bool inherits = keyword == INHERIT || (keyword >= UNSET && p->offset < offsetof(svg_style, own));
     memcpy(field, (const char *)(inherits ? s->parent : &initial) + p->offset, p->size);
     return true;
 }
@@ -389,6 +412,10 @@ static void apply_cascade(svg_document *document, const svg_style *parent, svg_e
             set_value(document, element, &declaration);
             continue;
         }
+        if (declaration.source != SOURCE_ATTRIBUTE && declaration.name == NAME_ALL)
+            element->unsupported = "the CSS property 'all'";
+        if (declaration.name == NAME_DISPLAY && svg_is_word(declaration.value, "contents"))
+            element->unsupported = "display: contents";
         const property *p = &properties[declaration.name];
         if (!p->parse || (p->css_only && declaration.source == SOURCE_ATTRIBUTE))
             continue;

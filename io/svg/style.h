@@ -60,7 +60,7 @@ typedef struct svg_own {
     const char *transform; /* Valid, or NULL. */
     svg_length origin[2];
     int overflow, transform_box, vector_effect;
-    bool has_origin, hidden, blends, moves;
+    bool has_origin, hidden, blends, moves, follows_path;
 } svg_own;
 
 /* The first word of each list that is not the default's kind. */

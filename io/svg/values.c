@@ -221,6 +221,8 @@ static int read_arguments(svg_cursor *cursor, int function, const svg_scales *sc
         } else if (!(function >= ROTATE ? read_angle : svg_read_number)(cursor, &values[count])) {
             return -1;
         }
+        if (function >= SCALE && function <= SCALE_Y && read_unit(cursor, "%"))
+            values[count] /= 100;
         count++;
         if (svg_read_char(cursor, ')'))
             return count;

@@ -7,10 +7,14 @@
 
 enum { MOST_KEPT_BYTES = 32 << 20, SHAPE_OVERHEAD = 128, FEW_POINTS = 4096 };
 
+/* Painting is counted in pixels. A pixel of outline costs about as much as this many inside a shape. */
+enum { OUTLINE_COST = 32, LEAST_IMAGE_PIXELS = 1 << 20 };
+
 typedef struct survey {
     io_svg_view *view;
     spf_outlines *scratch;
     size_t kept_bytes, points;
+    double paint_left;
     spf_shape last; /* The shape made last. */
     io_error *error;
 } survey;
@@ -29,6 +33,37 @@ static svg_extent extent_of(const io_svg_view *view, spf_box box) {
     int32_t width = view->options.width, height = view->options.height;
     return (svg_extent){within(box.min_x, width), within(box.min_y, height), within(ceil(box.max_x), width),
                         within(ceil(box.max_y), height)};
+}
+
+/* No edge counts for more of itself than could be seen. */
+static double outline_length(const spf_shape *shape, svg_extent extent) {
+    double length = 0, height = extent.bottom - extent.top, width = extent.right - extent.left;
+    size_t start = 0;
+    for (size_t ring = 0; ring < (shape->ring_ends ? shape->ring_count : 1); ring++) {
+        size_t end = shape->ring_ends ? shape->ring_ends[ring] : shape->point_count;
+        for (const spf_point *to = shape->points + start; ++start < end; to++) {
+            double across = fabs(to[1].x - to->x), down = fabs(to[1].y - to->y);
+            length += (across < width ? across : width) + (down < height ? down : height);
+        }
+        start = end;
+    }
+    return length;
+}
+
+/* A small file must not ask for endless painting, by references or dashes. */
+static bool spend_paint(survey *s, size_t index) {
+    const io_svg *svg = s->view->svg;
+    const svg_item *item = &svg->items.items[index];
+    svg_extent extent = s->view->extents[index];
+    if (svg_extent_is_empty(extent))
+        return true;
+    s->paint_left -= (double)(extent.right - extent.left) * (extent.bottom - extent.top);
+    if (item->kind != ITEM_LAYER)
+        s->paint_left -= OUTLINE_COST * outline_length(&s->last, extent);
+    return s->paint_left >= 0 ||
+           io_fail_at(s->error, svg->name, item->line, 0,
+                      "references or dashes multiply the painting past the limit of %zu whole images",
+                      svg->most_coats);
 }
 
 static bool survey_shape(survey *s, size_t index) {
@@ -95,7 +130,7 @@ static bool survey_items(survey *s, size_t first, size_t end, svg_extent *extent
     const svg_item *items = s->view->svg->items.items;
     *extent = (svg_extent){0};
     for (size_t i = first; i < end; i = svg_item_after(items, i)) {
-        if (!(items[i].kind == ITEM_LAYER ? survey_layer(s, i) : survey_shape(s, i)))
+        if (!(items[i].kind == ITEM_LAYER ? survey_layer(s, i) : survey_shape(s, i)) || !spend_paint(s, i))
             return false;
         *extent = around(*extent, s->view->extents[i]);
     }
@@ -120,7 +155,8 @@ io_svg_view *io_svg_view_create(const io_svg *svg, const io_svg_view_options *op
         view->fill = *options->fill;
         view->options.fill = &view->fill;
     }
-    survey s = {view, .error = error};
+    double pixels = fmax((double)options->width * options->height, LEAST_IMAGE_PIXELS);
+    survey s = {view, .paint_left = pixels * (double)svg->most_coats, .error = error};
     svg_extent whole;
     bool ready = view->extents && view->notes && spf_outlines_create(NULL, &view->kept) == SPF_OK &&
                  spf_outlines_create(NULL, &s.scratch) == SPF_OK;

@@ -39,6 +39,7 @@ typedef enum svg_name {
     NAME_END, /* Ends a list of declarations. */
     NAME_OTHER,
     /* Properties. */
+    NAME_ALL,
     NAME_BACKGROUND,
     NAME_BACKGROUND_COLOR,
     NAME_CLIP_PATH,
@@ -50,6 +51,7 @@ typedef enum svg_name {
     NAME_FILL_OPACITY,
     NAME_FILL_RULE,
     NAME_FILTER,
+    NAME_FONT,
     NAME_FONT_SIZE,
     NAME_MARKER,
     NAME_MARKER_END,
@@ -58,6 +60,7 @@ typedef enum svg_name {
     NAME_MASK,
     NAME_MASK_IMAGE,
     NAME_MIX_BLEND_MODE,
+    NAME_OFFSET_PATH,
     NAME_OPACITY,
     NAME_OVERFLOW,
     NAME_PAINT_ORDER,

@@ -13,6 +13,17 @@ CLIPPED = WHOLE.format('clip-path="url(#c)"')
 TARGET = '<g class="a b" data-k="x-y z"><circle/>' + square('id="r" class="c" fill="red"') + "</g>"
 
 GREEN_SQUARES = [
+    '<g style="font:italic 700 10px/3em Big 9px"><rect x="1em" y="1em" width="2em" height="2em" '
+    'fill="green"/></g>',
+    '<rect x="20" y="20" width="40" height="40" fill="green" style="-webkit-transform:scale(50%)"/>',
+    '<g fill="green">' + square('fill="red" style="fill:revert"') + "</g>",
+    '<circle r="99" display="none" style="display:oops"/>'
+    + square('fill="green" display="none" style="display:inline-block"'),
+    '<svg width="1" height="1" style="overflow-x:visible;overflow-y:visible">' + GREEN + "</svg>",
+    f'<linearGradient id="g" gradientTransform="scale(0)">{STOPS}</linearGradient>'
+    + square('fill="url(#g) green"'),
+    '<marker id="m"/><path d="M10 20h20" stroke="green" stroke-width="20" marker-mid="url(#m)"/>'
+    '<text font-size="0">t</text>',
     '<path d="M10 10h20v20H10zL9" fill="green"/>',
     '<polygon points="10,10 30,10 30 30,10 30 7" fill="green"/>',
     '<rect x="25%" y="7.5pt" width="2em" height="50vh" font-size="10" fill="green"/>',

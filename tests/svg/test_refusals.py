@@ -10,6 +10,10 @@ UNSUPPORTED = [
     ("a foreign object", '<foreignObject width="9" height="9"><p/></foreignObject>'),
     ("a filter", '<filter id="f"/>' + square('filter="url(#f)"')),
     ("a filter", square('style="filter:blur(2px)"')),
+    ("a filter", square('style="-webkit-filter:blur(2px)"')),
+    ("a CSS motion path", square('style="offset-path:circle(5px)"')),
+    ("the CSS property 'all'", square('style="all:initial"')),
+    ("display: contents", '<g display="contents"/>'),
     ("a mask", '<mask id="m"/>' + square('mask="url(#m)"')),
     ("a pattern", '<pattern id="p"/>' + square('fill="url(#p)"')),
     ("a marker", '<marker id="m"/><path d="M11 11h5v5" style="marker:url(#m)"/>'),
@@ -66,6 +70,14 @@ BAD = {
     "use bomb": (
         "limit of work",
         lambda: with_uses('<g id="u{0}">' + '<use href="#u{1}"/>' * 10 + "</g>", 10, square('id="u0"')),
+    ),
+    "paint bomb": (
+        "whole images",
+        lambda: with_uses(
+            '<g id="u{0}">' + '<use href="#u{1}"/>' * 10 + "</g>",
+            4,
+            '<path id="u0" d="M0 0' + "l40 40-40-40" * 200 + '"/>',
+        ),
     ),
     "clip bomb": (
         "limit of work",
