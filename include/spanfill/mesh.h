@@ -130,8 +130,9 @@ SPF_API spf_status spf_draw_mesh(spf_context *context, spf_image image, const sp
 
 typedef struct spf_wireframe_options {
     spf_line_style style;
-    /* Optional: from spf_draw_mesh(), to hide the edges behind its surfaces. A pixel's neighbours take part
-     * in that, so the rim of a window may differ from the same pixels of the whole grid. */
+    /* Optional: from spf_draw_mesh(), to hide the edges behind its surfaces. Its window must hold the
+     * image's. A pixel's neighbours take part, so a tile equals the same pixels of the whole grid if its
+     * depths reach 2 pixels further on each side. */
     const spf_image *depth;
 } spf_wireframe_options;
 

@@ -13,10 +13,17 @@ typedef struct node {
     struct node *previous, *next, *next_queued;
 } node;
 
+/* A corner that was not convex. Only those can lie inside an ear. They form a k-d tree, in which the middle
+ * of each range splits it. */
+typedef struct dent {
+    const node *corner;
+    spf_box range;
+} dent;
+
 typedef struct outline {
     node *start;
     size_t count;
-    node **dents; /* The corners that were not convex, by x. Only they can lie inside an ear. */
+    dent *dents;
     size_t dent_count;
     node *first_queued, *last_queued;
     uint32_t face;
@@ -35,32 +42,47 @@ static bool coincide(const node *a, const node *b) {
     return a->x == b->x && a->y == b->y;
 }
 
-static size_t first_dent_from(const outline *face, double x) {
-    size_t low = 0, high = face->dent_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (face->dents[middle]->x < x)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+/* Whether any of a box is on the inner side of the line from `a` to `b`. */
+static bool reaches_past(spf_box box, const node *a, const node *b) {
+    node farthest = {b->y > a->y ? box.min_x : box.max_x, b->x > a->x ? box.max_y : box.min_y};
+    return turn(a, b, &farthest) >= 0;
 }
 
-static bool is_ear(const outline *face, const node *b) {
-    const node *a = b->previous, *c = b->next;
-    double bend = turn_at(b), right = fmax(a->x, fmax(b->x, c->x));
+static spf_box box_with(spf_box box, const node *corner) {
+    return (spf_box){
+        corner->x < box.min_x ? corner->x : box.min_x, corner->y < box.min_y ? corner->y : box.min_y,
+        corner->x > box.max_x ? corner->x : box.max_x, corner->y > box.max_y ? corner->y : box.max_y};
+}
+
+static spf_box box_at(const node *corner) {
+    return (spf_box){corner->x, corner->y, corner->x, corner->y};
+}
+
+/* Whether a dent lies in the ear at `b`, whose box is `ear`. */
+// NOLINTNEXTLINE(misc-no-recursion): the count halves each time.
+static bool is_dented(const node *b, const spf_box *ear, const dent *dents, size_t count) {
+    if (!count)
+        return false;
+    size_t half = count / 2;
+    const node *a = b->previous, *c = b->next, *middle = dents[half].corner;
+    spf_box range = dents[half].range;
+    if (range.min_x > ear->max_x || range.max_x < ear->min_x || range.min_y > ear->max_y ||
+        range.max_y < ear->min_y || !reaches_past(range, c, a) || !reaches_past(range, a, b) ||
+        !reaches_past(range, b, c))
+        return false;
+    /* The slit that joins a hole to the outline visits its ends twice. */
+    if (!middle->clipped && turn(c, a, middle) >= 0 && turn(a, b, middle) >= 0 && turn(b, c, middle) >= 0 &&
+        !coincide(middle, a) && !coincide(middle, c) && turn_at(middle) <= 0)
+        return true;
+    return is_dented(b, ear, dents, half) || is_dented(b, ear, dents + half + 1, count - half - 1);
+}
+
+static bool is_ear(const outline *face, const node *corner) {
+    double bend = turn_at(corner);
     if (bend <= 0)
         return bend == 0;
-    for (size_t i = first_dent_from(face, fmin(a->x, fmin(b->x, c->x)));
-         i < face->dent_count && face->dents[i]->x <= right; i++) {
-        const node *dent = face->dents[i];
-        /* The slit that joins a hole to the outline visits its ends twice. */
-        if (!dent->clipped && turn(c, a, dent) >= 0 && turn(a, b, dent) >= 0 && turn(b, c, dent) >= 0 &&
-            !coincide(dent, a) && !coincide(dent, c) && turn_at(dent) <= 0)
-            return false;
-    }
-    return true;
+    spf_box box = box_with(box_with(box_at(corner), corner->previous), corner->next);
+    return !is_dented(corner, &box, face->dents, face->dent_count);
 }
 
 static void enqueue(outline *face, node *corner) {
@@ -106,8 +128,27 @@ static void clip_ears(outline *face) {
 }
 
 static int compare_x(const void *left, const void *right) {
-    const node *a = *(node *const *)left, *b = *(node *const *)right;
+    const node *a = ((const dent *)left)->corner, *b = ((const dent *)right)->corner;
     return (a->x > b->x) - (a->x < b->x);
+}
+
+static int compare_y(const void *left, const void *right) {
+    const node *a = ((const dent *)left)->corner, *b = ((const dent *)right)->corner;
+    return (a->y > b->y) - (a->y < b->y);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the count halves each time.
+static void arrange_dents(dent *dents, size_t count) {
+    if (!count)
+        return;
+    spf_box box = box_at(dents->corner);
+    for (size_t i = 1; i < count; i++)
+        box = box_with(box, dents[i].corner);
+    qsort(dents, count, sizeof *dents, box.max_x - box.min_x > box.max_y - box.min_y ? compare_x : compare_y);
+    size_t half = count / 2;
+    dents[half].range = box;
+    arrange_dents(dents, half);
+    arrange_dents(dents + half + 1, count - half - 1);
 }
 
 /* Drops the axis that the face is most nearly square to, and makes it wind positively. */
@@ -130,9 +171,8 @@ static void cut_face(const spf_mesh *mesh, outline face) {
     flatten(mesh, face.face, face.start, face.count);
     for (size_t i = 0; i < face.count; i++)
         if (turn_at(&face.start[i]) <= 0)
-            face.dents[face.dent_count++] = &face.start[i];
-    if (face.dent_count > 1)
-        qsort(face.dents, face.dent_count, sizeof(node *), compare_x);
+            face.dents[face.dent_count++].corner = &face.start[i];
+    arrange_dents(face.dents, face.dent_count);
     for (int pass = 0; pass < MOST_PASSES && face.count > 3; pass++)
         clip_ears(&face);
     while (face.count > 2)
@@ -151,7 +191,7 @@ spf_status spf_triangulate(spf_arena *arena, const spf_mesh *mesh, spf_triangles
         return SPF_OK;
     spf_triangle *out = SPF_NEW(arena, spf_triangle, total);
     node *nodes = SPF_NEW(arena, node, most_corners);
-    node **dents = SPF_NEW(arena, node *, most_corners);
+    dent *dents = SPF_NEW(arena, dent, most_corners);
     if (!out || !nodes || !dents)
         return SPF_ERROR_MEMORY;
     *triangles = (spf_triangles){out, total};

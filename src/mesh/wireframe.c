@@ -67,6 +67,14 @@ static double find_depth_per_pixel(const spf_matrix *to_screen) {
     return vec3_dot(inward, inward) / vec3_length(vec3_cross(vec3_from_row(to_screen, 0), inward));
 }
 
+static spf_status check_depths(const spf_image *depth, const spf_image *image, spf_image *checked) {
+    SPF_TRY(spf_depth_check(depth, spf_image_window(depth ? depth : image), checked));
+    return !depth || (depth->x <= image->x && depth->x + depth->width >= image->x + image->width &&
+                      depth->y <= image->y && depth->y + depth->height >= image->y + image->height)
+               ? SPF_OK
+               : SPF_ERROR_ARGUMENT;
+}
+
 spf_status spf_draw_wireframe(spf_context *context, spf_image image, const spf_mesh *mesh,
                               const spf_camera *camera, spf_color color,
                               const spf_wireframe_options *options) {
@@ -76,7 +84,7 @@ spf_status spf_draw_wireframe(spf_context *context, spf_image image, const spf_m
         return SPF_ERROR_ARGUMENT;
     wire edge;
     SPF_TRY(spf_picture_check(&image));
-    SPF_TRY(spf_depth_check(chosen.depth, spf_image_window(&image), &edge.depths));
+    SPF_TRY(check_depths(chosen.depth, &image, &edge.depths));
     SPF_TRY(spf_mesh_check(mesh));
     SPF_TRY(spf_view_from_camera(camera, 1, &edge.view));
     edge.depth_per_pixel = find_depth_per_pixel(&edge.view.to_screen);

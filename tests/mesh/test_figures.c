@@ -134,6 +134,36 @@ TEST(a_wireframe_draws_each_edge_once_and_can_hide_those_behind) {
     spf_context_destroy(context);
 }
 
+static spf_image hidden_line_image(spf_window window, spf_window depth_window, const spf_mesh *mesh,
+                                   const spf_camera *camera, spf_line_style style) {
+    spf_context *context = new_context(SPF_ISA_BEST, 1);
+    spf_image depth = new_image(SPF_FLOAT32, depth_window), surface = new_image(SPF_RGBA8, depth_window);
+    spf_image image = new_image(SPF_RGBA8, window);
+    assert_ok(spf_draw_mesh(context, surface, mesh, camera, &(spf_mesh_options){.depth = &depth}));
+    assert_ok(
+        spf_draw_wireframe(context, image, mesh, camera, WHITE, &(spf_wireframe_options){style, &depth}));
+    free(depth.pixels);
+    free(surface.pixels);
+    spf_context_destroy(context);
+    return image;
+}
+
+TEST(a_tile_of_hidden_lines_equals_the_whole_when_its_depths_have_a_margin) {
+    spf_mesh torus = make_torus(12, 7);
+    rng random = {4};
+    for (int round = rounds(200); round--;) {
+        spf_matrix matrix = random_turn(&random, 20);
+        spf_camera camera = {150, {32, 32}, &matrix};
+        spf_image whole = hidden_line_image(WHOLE, WHOLE, &torus, &camera, round % 2);
+        spf_image tile = hidden_line_image((spf_window){20, 15, 21, 30}, (spf_window){18, 13, 25, 34}, &torus,
+                                           &camera, round % 2);
+        assert_crop_equal(tile, whole);
+        free(whole.pixels);
+        free(tile.pixels);
+    }
+    free_mesh(torus);
+}
+
 TEST(an_edge_that_passes_the_eye_does_not_flip) {
     spf_mesh mesh = {(const spf_vec3[]){{10, 0, 0}, {10, 0, -500}}, 2, IN_ORDER, 2, (const size_t[]){2}, 1};
     spf_context *context = new_context(SPF_ISA_BEST, 1);
@@ -183,6 +213,7 @@ int main(void) {
         cmocka_unit_test(direction_and_window_change_no_line),
         cmocka_unit_test(lines_from_far_away_keep_their_place),
         cmocka_unit_test(a_wireframe_draws_each_edge_once_and_can_hide_those_behind),
+        cmocka_unit_test(a_tile_of_hidden_lines_equals_the_whole_when_its_depths_have_a_margin),
         cmocka_unit_test(an_edge_that_passes_the_eye_does_not_flip),
         cmocka_unit_test(balls_shrink_and_fade_with_depth),
         cmocka_unit_test(sprites_are_drawn_from_back_to_front),
