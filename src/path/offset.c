@@ -9,6 +9,7 @@ typedef struct side {
     size_t count;
     bool closed;
     size_t first_point; /* Of its own, in the shape. */
+    size_t plain_from;  /* From this station on, each has added just its tip. */
 } side;
 
 /* The bar at a station. */
@@ -123,14 +124,60 @@ static spf_status add_crossings(const side *s, size_t first, size_t last) {
     return add(s, bar_at(s, last).tip);
 }
 
+/* An open stroke with round caps and joins is all that lies near its path. Whatever its bars sweep backward,
+ * they sweep forward once more than that, so its folds need no mending. */
+static bool is_all_round(const side *s) {
+    const spf_stroke *stroke = &s->stroker->stroke;
+    return !s->closed && stroke->cap == SPF_CAP_ROUND && stroke->join == SPF_JOIN_ROUND;
+}
+
+/* Whether the step to a station is a plain sweep that bends to this side. */
+static inline bool bends_inward(const side *s, size_t index) {
+    bar from = bar_at(s, index - 1), to = bar_at(s, index);
+    return step_to(s, index) == SPF_STEP_SWEEP && cross(from.tangent, to.tangent) <= 0 && !folds(from, to);
+}
+
+/* The edges before and after a fold cross, and close a loop that both cover. This walks out along them to
+ * that crossing and stops there, which spares the rasterizer from finding it. On success, it moves `last` to
+ * the station whose tip is to follow. */
+static bool cut_fold(const side *s, size_t first, size_t *last) {
+    size_t early = first, late = *last;
+    while (early > s->plain_from && late + 1 < s->count && bends_inward(s, early) &&
+           bends_inward(s, late + 1)) {
+        bar before = bar_at(s, early - 1), from = bar_at(s, early), to = bar_at(s, late),
+            after = bar_at(s, late + 1);
+        spf_point back = minus(before.tip, from.tip), on = minus(after.tip, to.tip),
+                  gap = minus(to.tip, from.tip);
+        double area = cross(back, on), back_share = cross(gap, on), on_share = cross(gap, back);
+        if (!(area > 0 && cross(before.tangent, after.tangent) < 0))
+            return false;
+        if (back_share <= area && on_share <= area) {
+            if (back_share < 0 || on_share < 0)
+                return false;
+            s->outlines->points.count -= first - early + 1;
+            spf_outlines_put(s->outlines, advance(from.tip, back, back_share / area));
+            *last = late + 1;
+            return true;
+        }
+        early -= back_share > area;
+        late += on_share > area;
+    }
+    return false;
+}
+
 /* Beyond their crossings the bars sweep backward, and would subtract their area. Going round that area
- * the other way adds it instead. Moves `index` to the last station of the fold. */
+ * the other way adds it instead. Moves `index` to the last station that it has dealt with. */
 static spf_status add_fold(const side *s, size_t *index) {
     size_t first = *index - 1, last = *index;
     while (last + 1 < s->count && step_to(s, last + 1) == SPF_STEP_SWEEP &&
            folds(bar_at(s, last), bar_at(s, last + 1)))
         last++;
     *index = last;
+    if (is_all_round(s)) {
+        for (size_t i = cut_fold(s, first, index) ? *index : first + 1; i <= *index; i++)
+            SPF_TRY(add(s, bar_at(s, i).tip));
+        return SPF_OK;
+    }
     SPF_TRY(add_crossings(s, first, last));
     for (size_t i = last; i-- > first;)
         SPF_TRY(add(s, bar_at(s, i).tip));
@@ -144,7 +191,8 @@ static spf_status trace(side *s) {
     for (size_t i = 1; i < s->count; i++) {
         bar to = bar_at(s, i);
         spf_step step = step_to(s, i);
-        if (step == SPF_STEP_SWEEP && !folds(from, to)) {
+        bool plain = step == SPF_STEP_SWEEP && !folds(from, to);
+        if (plain) {
             SPF_TRY(add(s, to.tip));
         } else if (step == SPF_STEP_SWEEP) {
             SPF_TRY(add_fold(s, &i));
@@ -155,6 +203,7 @@ static spf_status trace(side *s) {
             SPF_TRY(add_outer_join(s, from, to,
                                    step == SPF_STEP_CUSP ? SPF_JOIN_ROUND : s->stroker->stroke.join));
         }
+        s->plain_from = plain ? s->plain_from : i;
         from = to;
     }
     return s->closed ? spf_outlines_end_ring(s->outlines) : add_cap(s, from);
