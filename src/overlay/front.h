@@ -2,6 +2,7 @@
 #ifndef SPF_OVERLAY_FRONT_H
 #define SPF_OVERLAY_FRONT_H
 
+#include "base/treap.h"
 #include "overlay/graph.h"
 
 /* What is counted from the bottom of the front upwards. */
@@ -32,18 +33,17 @@ typedef struct spf_strand {
 } spf_strand;
 
 typedef struct spf_slot {
+    spf_treap_node node;
     spf_strand strand;
     struct spf_slot *down, *up;
-    struct spf_slot *parent, *children[2];
-    uint32_t priority;
 } spf_slot;
 
 /* `bottom` and `top` lie at infinity, and are in the list but not in the tree. */
 typedef struct spf_front {
     spf_arena *arena;
     spf_slot bottom, top;
-    spf_slot *root, *spare;
-    uint32_t random;
+    spf_treap tree;
+    spf_slot *spare;
 } spf_front;
 
 void spf_front_init(spf_front *front, spf_arena *arena);

@@ -29,7 +29,7 @@ typedef struct sweep {
     spf_edges input;
     size_t next_chain;
     spf_events events;
-    spf_order order;
+    spf_treap order;
     spf_cover_pool covers;
     strand *chores[CHORES];
     spf_edge *joining; /* Edges that join the line at the present height. */
@@ -166,7 +166,7 @@ static void mark_changed(sweep *s, strand *changed) {
 static void remove_strand(sweep *s, strand *gone) {
     mark_changed(s, neighbour(gone, SPF_RIGHT));
     spf_order_remove(&s->order, gone->slot);
-    gone->slot->parent = s->spare_slots;
+    gone->slot->neighbours[0] = s->spare_slots;
     s->spare_slots = gone->slot;
     gone->slot = NULL;
     spf_cover_release(&s->covers, gone->cover);
@@ -179,7 +179,7 @@ static strand *insert_strand(sweep *s, spf_slot *parent, int side) {
     if (!added || !slot)
         return NULL;
     s->spare_strands = s->spare_strands ? added->queued[0] : NULL;
-    s->spare_slots = s->spare_slots ? slot->parent : NULL;
+    s->spare_slots = s->spare_slots ? slot->neighbours[0] : NULL;
     *added = (strand){.slot = slot};
     slot->strand = added;
     spf_order_insert(&s->order, slot, parent, side);
@@ -213,7 +213,7 @@ static spf_status join_line(sweep *s, spf_edge *edge, strand *likely, int64_t y)
                         : NULL;
     spf_slot *parent = NULL;
     int side = SPF_LEFT;
-    for (spf_slot *slot = s->order.root; slot && !found; slot = slot->children[side]) {
+    for (spf_slot *slot = (spf_slot *)s->order.root; slot && !found; slot = spf_slot_under(slot, side)) {
         int order = spf_compare_lines_below(&edge->line, &slot->strand->leader->line, y);
         found = order ? NULL : slot->strand;
         parent = slot;
@@ -365,9 +365,9 @@ static spf_status pass_crossings(sweep *s) {
 
 static spf_status end_all_pieces(sweep *s) {
     s->now = s->job->bottom * SPF_FINE;
-    const spf_slot *slot = s->order.root;
-    while (slot && slot->children[SPF_LEFT])
-        slot = slot->children[SPF_LEFT];
+    const spf_slot *slot = (spf_slot *)s->order.root;
+    while (slot && spf_slot_under(slot, SPF_LEFT))
+        slot = spf_slot_under(slot, SPF_LEFT);
     for (; slot; slot = slot->neighbours[SPF_RIGHT])
         SPF_TRY(end_piece(s, slot->strand->leader, NULL));
     return SPF_OK;
