@@ -58,8 +58,8 @@ SPF_API spf_point spf_transform_point(spf_transform transform, spf_point point);
 
 /* The shape as the pixel rules see it: transformed (unless `transform` is NULL), cut at 2^31 pixels, and
  * rounded to 2^-20 of a pixel. `snapped` is valid until the next call on the context. */
-SPF_API spf_status spf_shape_snap(spf_context *context, const spf_shape *shape, const spf_transform *transform,
-                            spf_shape *snapped);
+SPF_API spf_status spf_shape_snap(spf_context *context, const spf_shape *shape,
+                                  const spf_transform *transform, spf_shape *snapped);
 
 /* An index of a batch of shapes. With it, a window costs what lies near it, under any transform, and
  * no bit changes. It is read-only, so many contexts may use it at once, and it may outlive the context

@@ -21,7 +21,7 @@ spf_status spf_outline_snap(spf_arena *arena, const spf_shape *shape, const spf_
 }
 
 spf_status spf_shape_snap(spf_context *context, const spf_shape *shape, const spf_transform *transform,
-                    spf_shape *snapped) {
+                          spf_shape *snapped) {
     if (!context || !shape || !snapped)
         return SPF_ERROR_ARGUMENT;
     spf_context_begin(context);
