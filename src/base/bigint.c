@@ -74,7 +74,7 @@ int spf_bigint_sign(const spf_bigint *number) {
 /* Returns the sign that it removed. */
 static int absolute(spf_bigint *result, const spf_bigint *number) {
     int sign = spf_bigint_sign(number);
-    spf_bigint_set(result, number->limbs, 0, 0);
+    *result = (spf_bigint){.limbs = number->limbs};
     add_flipped(result, result, number, sign < 0 ? UINT64_MAX : 0);
     return sign;
 }

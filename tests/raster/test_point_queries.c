@@ -6,8 +6,10 @@
 #include <stdlib.h>
 
 static void round_vertices(scene *made) {
-    for (spf_point *point = made->points; point < made->points + made->point_count; point++)
-        *point = (spf_point){rint(point->x * 0x1p20) * 0x1p-20, rint(point->y * 0x1p20) * 0x1p-20};
+    for (size_t i = 0; i < made->point_count; i++) {
+        spf_point point = made->points[i];
+        made->points[i] = (spf_point){rint(point.x * 0x1p20) * 0x1p-20, rint(point.y * 0x1p20) * 0x1p-20};
+    }
 }
 
 static void check_shape(scene *made, spf_window window) {

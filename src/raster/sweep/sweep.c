@@ -126,7 +126,8 @@ static spf_status recover_all(sweep *s) {
         if (!SPF_RESERVE(s->arena, s->places, 1))
             return SPF_ERROR_MEMORY;
         const spf_line *line = &each->leader->line;
-        double along = (double)(s->now / SPF_FINE - line->y0) / (double)(line->y1 - line->y0);
+        int64_t y = (int64_t)(s->now / SPF_FINE);
+        double along = (double)(y - line->y0) / (double)(line->y1 - line->y0);
         s->places.items[s->places.count++] =
             (spf_keyed){line->x0 + (int64_t)(along * (double)(line->x1 - line->x0)),
                         (size_t)(each->leader - s->input.edges)};
