@@ -11,6 +11,9 @@
 
 #include <spanfill/context.h>
 
+/* Of 32 bits each, in the widest vector. */
+enum { SPF_MOST_LANES = 16 };
+
 /* Replaces SPF_ISA_BEST, and checks that the choice can run. */
 spf_status spf_isa_choose(spf_isa *isa);
 

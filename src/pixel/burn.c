@@ -63,11 +63,13 @@ static inline __attribute__((always_inline)) spf_status merge_spans_as(spf_forma
     const spf_image image = m->burning->image;
     const spf_window window = m->band->window;
     const spf_merge merge = m->burning->options.merge;
+    const size_t margin = (size_t)(window.x - image.x) * spf_format_size(format);
     bool fits = true;
     for (const spf_span *span = m->sink.spans, *end = span + m->sink.count; span < end; span++) {
         uint8_t *burned = m->burned ? m->burned + (size_t)(span->y - window.y) * (size_t)window.width : NULL;
-        fits &= merge_run(format, merge, spf_image_row(&image, span->y), burned, (size_t)(span->x0 - image.x),
-                          (size_t)(span->x1 - image.x), value * span->coverage);
+        fits &=
+            merge_run(format, merge, spf_image_row(&image, span->y) + margin, burned,
+                      (size_t)(span->x0 - window.x), (size_t)(span->x1 - window.x), value * span->coverage);
     }
     return fits ? SPF_OK : SPF_ERROR_RANGE;
 }

@@ -11,7 +11,7 @@ typedef struct banding {
 } banding;
 
 static size_t band_at(const banding *job, int32_t y) {
-    spf_window window = job->batch->window;
+    spf_window window = job->plan.window;
     return job->plan.band_of_row[SPF_CLAMP(y, window.y, window.y + window.height - 1) - window.y];
 }
 
@@ -70,13 +70,13 @@ spf_status spf_run_bands(const spf_batch *batch, const spf_placement *placement,
                          void *user) {
     if (!placement->count)
         return SPF_OK;
-    spf_window window = batch->window;
     banding job = {batch, task, user};
     SPF_TRY(spf_plan_bands(batch, placement, &job.plan));
     job.bands = SPF_NEW(&batch->context->arena, spf_band, job.plan.count);
     if (!job.bands)
         return SPF_ERROR_MEMORY;
-    job.bands[0] = (spf_band){batch, NULL, window, placement->shapes, placement->count, SPF_NO_SHAPE};
+    job.bands[0] =
+        (spf_band){batch, NULL, job.plan.window, placement->shapes, placement->count, SPF_NO_SHAPE};
     if (job.plan.count > 1) {
         cut_bands(&job);
         SPF_TRY(deal_shapes(&job, placement));

@@ -1,5 +1,6 @@
 #include "raster/batch/plan.h"
 
+#include "base/isa.h"
 #include "geometry/transform.h"
 
 enum {
@@ -66,8 +67,8 @@ static workload estimate(const spf_batch *batch, const spf_placement *placement)
 }
 
 /* The work in each row, scaled to a total of 1. */
-static double *work_by_row(const spf_batch *batch, const spf_placement *placement, double total) {
-    spf_window window = batch->window;
+static double *work_by_row(const spf_batch *batch, const spf_placement *placement, spf_window window,
+                           double total) {
     double *rows = SPF_NEW_ZEROED(&batch->context->arena, double, (size_t)window.height + 1);
     for (size_t i = 0, step = sampling_step(placement); rows && i < placement->count; i += step) {
         spf_window part = spf_placed_within(&placement->shapes[i], window);
@@ -96,12 +97,31 @@ static void cut(spf_band_plan *plan, int32_t height, const double *work, double 
     }
 }
 
+/* Planning takes time for each row, so a few small shapes on a large image must not be planned as all of it.
+ */
+static spf_window reached_part(spf_window window, const spf_placement *placement) {
+    if (placement->count > (size_t)window.height)
+        return window;
+    spf_placed all = placement->shapes[0];
+    for (const spf_placed *each = placement->shapes + 1; each < placement->shapes + placement->count;
+         each++) {
+        all.left = SPF_MIN(all.left, each->left);
+        all.top = SPF_MIN(all.top, each->top);
+        all.right = SPF_MAX(all.right, each->right);
+        all.bottom = SPF_MAX(all.bottom, each->bottom);
+    }
+    /* Whole vectors are left out, so that the rest stay aligned. */
+    all.left = window.x + ((SPF_MAX(all.left, window.x) - window.x) & -SPF_MOST_LANES);
+    return spf_placed_within(&all, window);
+}
+
 spf_status spf_plan_bands(const spf_batch *batch, const spf_placement *placement, spf_band_plan *plan) {
-    spf_window window = batch->window;
+    spf_window window = reached_part(batch->window, placement);
     double threads = batch->context->threads;
-    *plan = (spf_band_plan){1, NULL};
-    if (threads == 1 && (int64_t)window.width * window.height <= 2 * (int64_t)CACHED_PIXELS &&
-        !placement->shapes[0].survey)
+    *plan = (spf_band_plan){window, 1, NULL};
+    int64_t pixels = (int64_t)window.width * window.height;
+    bool one_thread = threads == 1 || (placement->count == 1 && pixels <= SHARED_WORK);
+    if (one_thread && pixels <= 2 * (int64_t)CACHED_PIXELS && !placement->shapes[0].survey)
         return SPF_OK;
     workload load = estimate(batch, placement);
     int32_t most_rows = SPF_MAX(SPF_MOST_BAND_PIXELS / window.width, 1);
@@ -114,7 +134,7 @@ spf_status spf_plan_bands(const spf_batch *batch, const spf_placement *placement
     const double *work = NULL;
     if (threads > 1 && bands < threads * MOST_BANDS_A_THREAD) {
         bands = threads * fmax(fmin(floor(most_bands / threads), MOST_BANDS_A_THREAD), ceil(bands / threads));
-        work = work_by_row(batch, placement, load.total);
+        work = work_by_row(batch, placement, window, load.total);
         if (!work)
             return SPF_ERROR_MEMORY;
     }

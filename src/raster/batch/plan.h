@@ -5,6 +5,7 @@
 #include "raster/batch/batch.h"
 
 typedef struct spf_band_plan {
+    spf_window window; /* The part of the batch's that is cut. No shape reaches the rest. */
     size_t count;
     uint32_t *band_of_row; /* Ascending by ones. NULL for one band. */
 } spf_band_plan;

@@ -9,8 +9,7 @@ enum {
     SPF_COMPACT_BITS = 30, /* Coordinates lie between 0 and 2^30. */
     SPF_COMPACT_MOST_SHIFT = 20,
     SPF_COMPACT_LEAST_SHIFT = 16,
-    SPF_COMPACT_MOST_PIXELS = 1 << (SPF_COMPACT_BITS - SPF_COMPACT_LEAST_SHIFT),
-    SPF_MOST_LANES = 16
+    SPF_COMPACT_MOST_PIXELS = 1 << (SPF_COMPACT_BITS - SPF_COMPACT_LEAST_SHIFT)
 };
 
 /* Edge i runs from slot i to slot i + 1. A ring's last slot repeats its first, and starts no edge. No edge
