@@ -26,8 +26,19 @@ spf_image new_canvas(int width, int height, spf_format format);
 
 /* The least time of `run`, by the settings' budget. A canvas, if given, is cleared untimed before each. */
 double time_job(const settings *chosen, void (*run)(void *user), void *user, const spf_image *canvas);
-double time_mode(const settings *chosen, const engine *drawer, const scene *drawing, int threads, int mode);
-double time_frame(const settings *chosen, const engine *drawer, const scene *drawing, int threads);
+
+typedef struct contender {
+    const engine *drawer;
+    const scene *drawing;
+    int threads;
+    bool first_mode_only;
+    double ms; /* The result: its least time for a frame. */
+} contender;
+
+/* A shared machine's speed drifts from second to second, so those that are compared take several turns. */
+enum { TURNS = 5 };
+void time_in_turns(const settings *chosen, contender *contenders, int count);
+double time_one_turn(const settings *chosen, contender each);
 
 /* Of 255, between each shape drawn alone and its true area. */
 typedef struct coverage_error {

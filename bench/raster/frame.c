@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, TOO_SLOW_FOR_TURNS_MS = 250 };
 
 static void clear_canvas(const spf_image *canvas) {
     memset(canvas->pixels, 0, (size_t)canvas->stride * canvas->height);
@@ -57,7 +57,8 @@ static void draw_frame(void *user) {
     open->drawer->draw(open->state, 0, open->count);
 }
 
-double time_mode(const settings *chosen, const engine *drawer, const scene *drawing, int threads, int mode) {
+static double time_mode(const settings *chosen, const engine *drawer, const scene *drawing, int threads,
+                        int mode) {
     spf_image canvas = new_canvas(drawing->width, drawing->height, drawer->format);
     frame open = {drawer, drawer->open((engine_setup){drawing, canvas, threads, mode}), drawing->count};
     double ms = time_job(chosen, draw_frame, &open, &canvas);
@@ -66,11 +67,18 @@ double time_mode(const settings *chosen, const engine *drawer, const scene *draw
     return ms;
 }
 
-double time_frame(const settings *chosen, const engine *drawer, const scene *drawing, int threads) {
+double time_one_turn(const settings *chosen, contender each) {
     double least = INFINITY;
-    for (int mode = 0; mode < (threads > 1 ? 1 : drawer->modes); mode++)
-        least = fmin(least, time_mode(chosen, drawer, drawing, threads, mode));
+    for (int mode = 0; mode < (each.threads > 1 || each.first_mode_only ? 1 : each.drawer->modes); mode++)
+        least = fmin(least, time_mode(chosen, each.drawer, each.drawing, each.threads, mode));
     return least;
+}
+
+void time_in_turns(const settings *chosen, contender *contenders, int count) {
+    for (int turn = 0; turn < TURNS; turn++)
+        for (contender *each = contenders; each < contenders + count; each++)
+            if (turn == 0 || each->ms < TOO_SLOW_FOR_TURNS_MS)
+                each->ms = fmin(turn ? each->ms : INFINITY, time_one_turn(chosen, *each));
 }
 
 static bool is_partial(double area) {

@@ -44,19 +44,19 @@ static scene stroked_plot(int scale) {
 }
 
 static void measure_job(const settings *chosen, growing_job job) {
-    double ms[2], megabytes[2], fast_ms = 0;
+    scene sizes[] = {job.make(1), job.make(10)};
+    contender all[] = {
+        {&exact_engine, &sizes[0], 1}, {&exact_engine, &sizes[1], 1}, {&fast_engine, &sizes[1], 1}};
+    time_in_turns(chosen, all, 3);
+    double ms[] = {all[0].ms, all[1].ms}, fast_ms = all[2].ms, megabytes[2];
     for (int large = 0; large < 2; large++) {
-        int scale = large ? 10 : 1;
-        scene drawing = job.make(scale);
-        snprintf(drawing.name, sizeof drawing.name, "%s_x%d", job.name, scale);
-        ms[large] = time_frame(chosen, &exact_engine, &drawing, 1);
-        megabytes[large] = (double)measure_memory(&drawing, false).peak_bytes / 1e6;
-        print_json(chosen, drawing.name, "exact", 1, ms[large], ", \"megabytes\": %.3f", megabytes[large]);
-        if (large) {
-            fast_ms = time_frame(chosen, &fast_engine, &drawing, 1);
-            print_json(chosen, drawing.name, "fast", 1, fast_ms, NULL);
-        }
-        scene_free(&drawing);
+        scene *drawing = &sizes[large];
+        snprintf(drawing->name, sizeof drawing->name, "%s_x%d", job.name, large ? 10 : 1);
+        megabytes[large] = (double)measure_memory(drawing, false).peak_bytes / 1e6;
+        print_json(chosen, drawing->name, "exact", 1, ms[large], ", \"megabytes\": %.3f", megabytes[large]);
+        if (large)
+            print_json(chosen, drawing->name, "fast", 1, fast_ms, NULL);
+        scene_free(drawing);
     }
     print_text(chosen, "%-16s%10.2f%10.2f%8.1f%10.2f%10.2f%8.1f%14.1f\n", job.name, ms[0], ms[1],
                ms[1] / ms[0], megabytes[0], megabytes[1], megabytes[1] / megabytes[0], ms[1] / fast_ms);

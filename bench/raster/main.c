@@ -17,8 +17,8 @@ static const char usage[] =
     "  --threads N      for the engines that have threads (default: 1)\n"
     "  --measure LIST   of scenes,threads,opaque,calls,window,growth,dense; or all (default: scenes)\n"
     "  --no-errors      skip the comparison with the true areas\n"
-    "  --budget MS      how long to repeat each frame (default: 300)\n"
-    "  --repeats N      the most times to repeat each frame\n"
+    "  --budget MS      how long to repeat a frame in each of five turns (default: 100)\n"
+    "  --repeats N      the most times to repeat a frame in a turn\n"
     "  --chart FILE     draw speed against error, as SVG\n"
     "  --json           print a line of JSON for each measurement\n";
 
@@ -156,7 +156,7 @@ static void print_versions(const settings *chosen) {
 }
 
 int main(int argc, char **argv) {
-    settings chosen = {.threads = 1, .errors = true};
+    settings chosen = {.threads = 1, .budget_ms = 100, .errors = true};
     unsigned wanted = parse_options(argc, argv, &chosen);
     load_scenes(argv + optind, argc - optind, &chosen);
     print_versions(&chosen);

@@ -45,10 +45,15 @@ static void measure_scene(const settings *chosen, const scene *drawing, scene_re
     if (chosen->errors)
         measure_errors(chosen, drawing, result->errors);
     print_text(chosen, "%-16s", drawing->name);
+    contender all[MOST_ENGINES];
+    for (int e = 0; e < chosen->engine_count; e++)
+        all[e] =
+            (contender){chosen->engines[e], drawing, chosen->engines[e]->has_threads ? chosen->threads : 1};
+    time_in_turns(chosen, all, chosen->engine_count);
     for (int e = 0; e < chosen->engine_count; e++) {
         const engine *drawer = chosen->engines[e];
-        int threads = drawer->has_threads ? chosen->threads : 1;
-        result->ms[e] = time_frame(chosen, drawer, drawing, threads);
+        int threads = all[e].threads;
+        result->ms[e] = all[e].ms;
         print_text(chosen, "%10.3f", result->ms[e]);
         if (chosen->errors)
             print_json(chosen, drawing->name, drawer->name, threads, result->ms[e],

@@ -14,11 +14,12 @@
 static const double threaded_scene_ms = 5;
 
 static void compare_threads(const settings *chosen, const scene *drawing) {
-    double one = time_frame(chosen, &exact_engine, drawing, 1);
+    int threads = chosen->threads > 1 ? chosen->threads : 2;
+    contender both[] = {{&exact_engine, drawing, 1}, {&exact_engine, drawing, threads}};
+    time_in_turns(chosen, both, 2);
+    double one = both[0].ms, several = both[1].ms;
     if (one < threaded_scene_ms)
         return;
-    int threads = chosen->threads > 1 ? chosen->threads : 2;
-    double several = time_frame(chosen, &exact_engine, drawing, threads);
     print_text(chosen, "%-16s%10.3f%10.3f%10.2f\n", drawing->name, one, several, one / several);
     print_json(chosen, drawing->name, "exact", threads, several, ", \"speedup\": %.2f", one / several);
 }
@@ -66,9 +67,13 @@ static scene opaque_polygon(int side, int corners, double *area) {
 static void compare_with_memset(const settings *chosen, int side, int corners) {
     double area = 0;
     scene drawing = opaque_polygon(side, corners, &area);
-    double ms = time_frame(chosen, &exact_engine, &drawing, 1);
     spf_image canvas = new_canvas(side, side, SPF_RGBA8);
-    double floor_ms = time_job(chosen, set_bytes, &(byte_run){canvas.pixels, 4 * (size_t)area}, &canvas);
+    double ms = INFINITY, floor_ms = INFINITY;
+    for (int turn = 0; turn < TURNS; turn++) {
+        ms = fmin(ms, time_one_turn(chosen, (contender){&exact_engine, &drawing, 1}));
+        floor_ms = fmin(floor_ms,
+                        time_job(chosen, set_bytes, &(byte_run){canvas.pixels, 4 * (size_t)area}, &canvas));
+    }
     print_text(chosen, "%-16s%10.3f%10.3f%10.2f\n", drawing.name, ms, floor_ms, ms / floor_ms);
     print_json(chosen, drawing.name, "exact", 1, ms, NULL);
     print_json(chosen, drawing.name, "memset", 1, floor_ms, NULL);
@@ -101,12 +106,19 @@ void measure_calls(const settings *chosen) {
     for (const scene *drawing = chosen->scenes; drawing < chosen->scenes + chosen->scene_count; drawing++) {
         if (!has_small_shapes(drawing))
             continue;
-        double ms = time_frame(chosen, &fill_engine, drawing, 1);
+        contender all[] = {
+            {&fill_engine, drawing, 1},
+#ifdef HAVE_BLEND2D
+            {&blend2d_engine, drawing, 1, .first_mode_only = true},
+#endif
+        };
+        time_in_turns(chosen, all, sizeof all / sizeof *all);
+        double ms = all[0].ms;
         size_t allocations = measure_memory(drawing, true).warm_allocations;
         print_text(chosen, "%-16s%10.3f%13zu", drawing->name, ms, allocations);
         print_json(chosen, drawing->name, "fill", 1, ms, ", \"allocations\": %zu", allocations);
 #ifdef HAVE_BLEND2D
-        double peer = time_mode(chosen, &blend2d_engine, drawing, 1, 0);
+        double peer = all[1].ms;
         print_text(chosen, "%10.3f%10.2f", peer, peer / ms);
         print_json(chosen, drawing->name, "blend2d-direct", 1, peer, NULL);
 #endif
@@ -166,7 +178,7 @@ static const scene *most_detailed(const settings *chosen) {
 void measure_window(const settings *chosen) {
     tile_job job = {.drawing = most_detailed(chosen), .tile = new_canvas(TILE, TILE, SPF_RGBA8)};
     require_ok(spf_context_create(NULL, &job.context), "context");
-    double whole_ms = time_frame(chosen, &exact_engine, job.drawing, 1);
+    double whole_ms = time_one_turn(chosen, (contender){&exact_engine, job.drawing, 1});
     print_text(chosen, "\nEach %d-pixel window of %s, which takes %.3f ms whole\n%-16s%10s%10s%12s\n", TILE,
                job.drawing->name, whole_ms, "", "mean", "slowest", "all / whole");
     time_tiles(chosen, &job, "window", whole_ms);
