@@ -65,8 +65,11 @@ void report_growth(void) {
     printf("\nUnion of %d vertices, and of ten times as many\n", VERTICES);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         size_t few_bytes, many_bytes;
-        double few = measure(kinds[i].make(SIDE, VERTICES), &few_bytes);
-        double many = measure(kinds[i].make(SIDE, 10 * VERTICES), &many_bytes);
+        double few = INFINITY, many = INFINITY;
+        for (int turn = 0; turn < TURNS; turn++) {
+            few = fmin(few, measure(kinds[i].make(SIDE, VERTICES), &few_bytes));
+            many = fmin(many, measure(kinds[i].make(SIDE, 10 * VERTICES), &many_bytes));
+        }
         printf("%-22s %8.2f ms %8.2f ms %5.1fx   %6.1f MB %6.1f MB\n", kinds[i].name, few, many, many / few,
                (double)few_bytes / 1e6, (double)many_bytes / 1e6);
     }

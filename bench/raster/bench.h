@@ -35,8 +35,6 @@ typedef struct contender {
     double ms; /* The result: its least time for a frame. */
 } contender;
 
-/* A shared machine's speed drifts from second to second, so those that are compared take several turns. */
-enum { TURNS = 5 };
 void time_in_turns(const settings *chosen, contender *contenders, int count);
 double time_one_turn(const settings *chosen, contender each);
 

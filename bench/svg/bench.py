@@ -27,31 +27,26 @@ def run(command: list[str]) -> tuple[float, float]:
 
 def compare_tigers(output: Path) -> None:
     print(f"{'tiger':<6}{'program':<22}{'ms':>8}{'PNG bytes':>11}{'speed':>8}")
-    for width, runs in ((1024, 20), (4096, 5)):
+    for width, runs in ((1024, 60), (4096, 10)):
         ours = [str(PROGRAM), "render", str(TIGER), "--width", str(width), "-o", str(output)]
         commands = {"spanfill": ours, "spanfill --threads 1": [*ours, "--threads", "1"]}
         if shutil.which("resvg"):
             # Looking for fonts would only slow it down.
-            commands = {
-                "resvg": [
-                    "resvg",
-                    "--skip-system-fonts",
-                    "--quiet",
-                    "-w",
-                    str(width),
-                    str(TIGER),
-                    str(output),
-                ]
-            } | commands
-        times: dict[str, float] = {}
-        for name, command in commands.items():
-            times[name] = min(run(command)[0] for _ in range(runs))
+            peer = ["resvg", "--skip-system-fonts", "--quiet", "-w", str(width), str(TIGER), str(output)]
+            commands = {"resvg": peer} | commands
+        times = dict.fromkeys(commands, float("inf"))
+        sizes = {}
+        for _ in range(runs):  # In turns, since a shared machine's speed drifts.
+            for name, command in commands.items():
+                times[name] = min(times[name], run(command)[0])
+                sizes[name] = output.stat().st_size
+        for name in commands:
             speed = (
                 f"{times['resvg'] / times[name]:7.1f}x"
                 if "resvg" in times
                 else "  (resvg is not on the PATH)"
             )
-            print(f"{width:<6}{name:<22}{times[name]:8.1f}{output.stat().st_size:11}{speed}")
+            print(f"{width:<6}{name:<22}{times[name]:8.1f}{sizes[name]:11}{speed}")
 
 
 def draw_rectangles(source: Path, output: Path) -> None:
