@@ -124,8 +124,8 @@ static spf_status add_crossings(const side *s, size_t first, size_t last) {
     return add(s, bar_at(s, last).tip);
 }
 
-/* An open stroke with round caps and joins is all that lies near its path. Whatever its bars sweep backward,
- * they sweep forward once more than that, so its folds need no mending. */
+/* An open stroke with round caps and joins is all that lies near its path. Its bars sweep forward over each
+ * point where the path comes nearest to it, so what they sweep backward can be left out. */
 static bool is_all_round(const side *s) {
     const spf_stroke *stroke = &s->stroker->stroke;
     return !s->closed && stroke->cap == SPF_CAP_ROUND && stroke->join == SPF_JOIN_ROUND;
@@ -173,11 +173,8 @@ static spf_status add_fold(const side *s, size_t *index) {
            folds(bar_at(s, last), bar_at(s, last + 1)))
         last++;
     *index = last;
-    if (is_all_round(s)) {
-        for (size_t i = cut_fold(s, first, index) ? *index : first + 1; i <= *index; i++)
-            SPF_TRY(add(s, bar_at(s, i).tip));
-        return SPF_OK;
-    }
+    if (is_all_round(s))
+        return cut_fold(s, first, index) ? add(s, bar_at(s, *index).tip) : add_crossings(s, first, last);
     SPF_TRY(add_crossings(s, first, last));
     for (size_t i = last; i-- > first;)
         SPF_TRY(add(s, bar_at(s, i).tip));

@@ -61,6 +61,16 @@ TEST(a_round_stroke_is_all_that_lies_near_its_path) {
     }
 }
 
+/* At the tips of a fold, an area swept backward would cancel one swept forward. */
+TEST(a_round_stroke_has_no_pinholes_where_it_folds) {
+    spf_stroke stroke = {85.589, SPF_CAP_ROUND, SPF_JOIN_ROUND};
+    spf_shape shape = stroke_of(path_of("M1 2C2 0 2 2 2 1"), stroke, NULL);
+    assert_true(covers(&shape, (spf_point){38.2511, 22.9943}));
+    stroke.width = 17.7598;
+    shape = stroke_of(path_of("M3 1C2 1 0 2 2 1C2 1 0 0 0 1"), stroke, NULL);
+    assert_true(covers(&shape, (spf_point){8.84393, 1.71298}));
+}
+
 TEST(a_curve_covers_what_its_bar_sweeps) {
     rng random = {2};
     for (int round = 0; round < rounds(600); round++) {
@@ -250,6 +260,7 @@ TEST(bad_strokes_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_stroke_is_all_that_lies_near_its_path),
+        cmocka_unit_test(a_round_stroke_has_no_pinholes_where_it_folds),
         cmocka_unit_test(a_curve_covers_what_its_bar_sweeps),
         cmocka_unit_test(a_butt_cap_is_square_to_the_curve),
         cmocka_unit_test(a_control_point_a_hair_from_its_end_turns_no_cap),
