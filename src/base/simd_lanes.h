@@ -73,12 +73,15 @@ typedef unsigned vpacking;
 
 INLINE vpacking packing_of(unsigned bits) {
 #if defined(SPF_AVX2)
-    /* The set bits' positions in each half, a byte apiece. */
-    static const uint32_t positions[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
-                                           3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
-    uint64_t all = positions[bits & 15] | (uint64_t)(positions[bits >> 4] + 0x04040404)
-                                              << 8 * count_bits(bits & 15);
-    return (vi)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)all));
+    /* The positions of the set bits, a byte apiece. */
+#define PUSH(b, i, later) ((later) << 8 * ((b) >> (i)&1) | (uint64_t)((i) * ((b) >> (i)&1)))
+#define PUSH_4(b, i, later) PUSH(b, i, PUSH(b, (i) + 1, PUSH(b, (i) + 2, PUSH(b, (i) + 3, later))))
+#define ROW(b) PUSH_4(b, 0, PUSH_4(b, 4, (uint64_t)0))
+#define ROWS_4(b) ROW(b), ROW((b) + 1), ROW((b) + 2), ROW((b) + 3)
+#define ROWS_16(b) ROWS_4(b), ROWS_4((b) + 4), ROWS_4((b) + 8), ROWS_4((b) + 12)
+#define ROWS_64(b) ROWS_16(b), ROWS_16((b) + 16), ROWS_16((b) + 32), ROWS_16((b) + 48)
+    static const uint64_t positions[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
+    return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&positions[bits]));
 #else
     return bits;
 #endif

@@ -195,6 +195,7 @@ INLINE void paint_marked(brush *b, const spf_cells *c, bool plain, spf_rule rule
                                   rule, &stretches[noted]);
             carry &= ~(uint32_t)new_row;
             start_row(b, row, plain);
+#pragma GCC unroll 2
             for (int lane = 0; lane < BLOCK; lane += LANES)
                 carry = paint_vector(b, c->cells + (size_t)blocks[i] * BLOCK + lane, x + lane, carry, plain,
                                      rule);

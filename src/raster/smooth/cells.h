@@ -11,13 +11,14 @@
 
 enum {
     SPF_CELL_SPILL = 4, /* How many cells beyond each side of the window may be written. */
-    SPF_LEAST_CELL_BLOCK = 4,
+    SPF_LEAST_CELL_BLOCK = 8,
     /* In floats, a position along an edge this tall is still good to 1/10,000 of a pixel. */
     SPF_TALLEST_EDGE = 512
 };
 
-/* The cells that one mark stands for, in a kernel. */
-#define SPF_CELL_BLOCK (LANES > SPF_LEAST_CELL_BLOCK ? LANES : SPF_LEAST_CELL_BLOCK)
+/* The cells that one mark stands for, in a kernel. Following a mark costs as much as painting a narrow
+ * vector. */
+#define SPF_CELL_BLOCK (LANES > 4 ? SPF_MOST_LANES : SPF_LEAST_CELL_BLOCK)
 
 /* It lies in zeroed memory, and painting it clears it. */
 typedef struct spf_cells {
