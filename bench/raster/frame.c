@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, TOO_SLOW_FOR_TURNS_MS = 250 };
+enum { CACHE_LINE = 64 };
 
 static void clear_canvas(const spf_image *canvas) {
     memset(canvas->pixels, 0, (size_t)canvas->stride * canvas->height);
@@ -77,8 +77,7 @@ double time_one_turn(const settings *chosen, contender each) {
 void time_in_turns(const settings *chosen, contender *contenders, int count) {
     for (int turn = 0; turn < TURNS; turn++)
         for (contender *each = contenders; each < contenders + count; each++)
-            if (turn == 0 || each->ms < TOO_SLOW_FOR_TURNS_MS)
-                each->ms = fmin(turn ? each->ms : INFINITY, time_one_turn(chosen, *each));
+            each->ms = fmin(turn ? each->ms : INFINITY, time_one_turn(chosen, *each));
 }
 
 static bool is_partial(double area) {
