@@ -6,6 +6,8 @@
 
 #include <spanfill/burn.h>
 
+#include <string.h>
+
 enum {
     FEWEST_EDGES = 6325, /* Fewer cannot make SPF_MAX_CROSSINGS pairs. */
     SCALE = 1 << 30,
@@ -76,22 +78,56 @@ static uint64_t hash_of_slot(const spf_compact *compact, size_t slot) {
     return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;
 }
 
-/* The sweep takes copies of an edge as one, so they add no crossings. */
-static spf_status drop_copies(spf_arena *scratch, const spf_compact *compact) {
+static uint64_t spread_bits(uint64_t bits) {
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+/* Its middle's place on a Z curve, and then a hash of its ends. Both are the same for all copies of it. */
+static int64_t key_of_edge(const spf_compact *c, size_t edge) {
+    uint64_t x = ((uint64_t)c->x[edge] + (uint64_t)c->x[edge + 1]) >> 20;
+    uint64_t y = ((uint64_t)c->y[edge] + (uint64_t)c->y[edge + 1]) >> 20;
+    uint64_t hash = hash_of_slot(c, edge) + hash_of_slot(c, edge + 1);
+    return (int64_t)((spread_bits(x) | spread_bits(y) << 1) << 39 | hash >> 25);
+}
+
+/* Replaces the rings with their edges, two slots each, in the order of their places. Where many rings lie
+ * over each other, that gives a tree far smaller boxes. Copies of an edge are left out: the sweep takes them
+ * as one. */
+static spf_status gather_by_place(spf_arena *scratch, spf_compact *compact) {
+    const spf_compact rings = *compact;
+    size_t count = 0, room = 2 * (rings.slots + SPF_MOST_LANES);
+    int32_t *block = spf_arena_take_zeroed(scratch, room, 3 * sizeof *block);
     spf_arena_mark mark = spf_arena_save(scratch);
-    spf_keyed *edges = SPF_NEW(scratch, spf_keyed, compact->slots);
-    if (!edges)
+    spf_keyed *edges = SPF_NEW(scratch, spf_keyed, rings.slots);
+    if (!block || !edges)
         return SPF_ERROR_MEMORY;
-    size_t count = 0;
-    for (size_t edge = 0; edge < compact->slots; edge++)
-        if (compact->weight[edge])
-            edges[count++] =
-                (spf_keyed){(int64_t)(hash_of_slot(compact, edge) + hash_of_slot(compact, edge + 1)), edge};
+    for (size_t edge = 0; edge < rings.slots; edge++)
+        if (rings.weight[edge])
+            edges[count++] = (spf_keyed){key_of_edge(&rings, edge), edge};
     SPF_TRY(spf_sort_keyed(scratch, edges, count));
-    for (size_t i = 1; i < count; i++)
-        compact->weight[edges[i].index] = edges[i].key != edges[i - 1].key;
+    *compact = (spf_compact){.x = block, .y = block + room, .weight = block + 2 * room};
+    for (size_t i = 0; i < count; i++) {
+        if (i && edges[i].key == edges[i - 1].key)
+            continue;
+        memcpy(compact->x + compact->slots, rings.x + edges[i].index, 2 * sizeof *block);
+        memcpy(compact->y + compact->slots, rings.y + edges[i].index, 2 * sizeof *block);
+        compact->weight[compact->slots] = 1;
+        compact->slots += 2;
+    }
+    compact->ring_ends = rings.ring_ends;
+    compact->ring_ends[compact->ring_count++] = compact->slots;
     spf_arena_restore(scratch, mark);
     return SPF_OK;
+}
+
+static spf_status index_edges(spf_arena *scratch, spf_isa isa, const spf_compact *compact, spf_box_tree *tree,
+                              spf_prober *prober) {
+    SPF_TRY(spf_box_tree_reserve(scratch, compact->slots - 1, tree));
+    spf_box_tree_kernels_for(isa)->build_on_edges(tree, compact);
+    return spf_prober_create(scratch, compact, tree, prober);
 }
 
 static uint64_t count_in_round(spf_isa isa, const spf_prober *prober, size_t round) {
@@ -124,14 +160,14 @@ static spf_status judge(spf_arena *scratch, spf_isa isa, const spf_shape *shape,
     spf_box_tree tree;
     spf_prober prober;
     SPF_TRY(lay_out(scratch, shape, &f, &compact));
-
-    SPF_TRY(spf_box_tree_reserve(scratch, compact.slots - 1, &tree));
-    spf_box_tree_kernels_for(isa)->build_on_edges(&tree, &compact);
-    SPF_TRY(spf_prober_create(scratch, &compact, &tree, &prober));
-    /* One round rules out most shapes, before the cost of looking for copies. */
+    spf_arena_mark mark = spf_arena_save(scratch);
+    SPF_TRY(index_edges(scratch, isa, &compact, &tree, &prober));
+    /* One round rules out most shapes, before the cost of sorting. */
     if (count_in_round(isa, &prober, 0) < LEAST_IN_A_ROUND)
         return SPF_OK;
-    SPF_TRY(drop_copies(scratch, &compact));
+    spf_arena_restore(scratch, mark);
+    SPF_TRY(gather_by_place(scratch, &compact));
+    SPF_TRY(index_edges(scratch, isa, &compact, &tree, &prober));
     *dense = has_too_many_crossings(isa, &prober);
     return SPF_OK;
 }
