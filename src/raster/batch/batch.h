@@ -56,6 +56,10 @@ static inline void spf_mark_reached(const spf_batch *batch, const spf_placed *pl
 /* The most pixels in a band, unless one row has more. Scratch memory follows it. */
 enum { SPF_MOST_BAND_PIXELS = 1 << 21 };
 
+static inline int32_t spf_most_band_rows(spf_window window) {
+    return SPF_MOST_BAND_PIXELS / SPF_CLAMP(window.width, 1, SPF_MOST_BAND_PIXELS);
+}
+
 typedef struct spf_band {
     const spf_batch *batch;
     spf_worker *worker;

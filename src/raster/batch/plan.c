@@ -124,7 +124,7 @@ spf_status spf_plan_bands(const spf_batch *batch, const spf_placement *placement
     if (one_thread && pixels <= 2 * (int64_t)CACHED_PIXELS && !placement->shapes[0].survey)
         return SPF_OK;
     workload load = estimate(batch, placement);
-    int32_t most_rows = SPF_MAX(SPF_MOST_BAND_PIXELS / window.width, 1);
+    int32_t most_rows = spf_most_band_rows(window);
     if (load.total <= SHARED_WORK)
         threads = 1;
     double rows = SPF_MAX((double)CACHED_PIXELS / window.width, SHAPES_TALL * load.shape_height);

@@ -16,9 +16,7 @@ static spf_status call_back(spf_span_sink *sink) {
 static spf_status report_shape(const spf_batch *batch, const spf_placed *placed, spf_pixels pixels,
                                caller_sink *caller) {
     spf_window part = spf_placed_within(placed, batch->window);
-    if (spf_window_is_empty(part))
-        return SPF_OK;
-    int32_t rows = SPF_MAX(SPF_MOST_BAND_PIXELS / part.width, 1);
+    int32_t rows = spf_most_band_rows(part);
     spf_band band = {.batch = batch, .worker = batch->context->workers, .window = part};
     caller->shape = placed->index;
     for (int32_t left = part.height; left > 0; left -= rows, band.window.y += band.window.height) {
