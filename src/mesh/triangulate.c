@@ -2,6 +2,7 @@
  *
  * This is done in the face's own plane, so the triangles, and the values across them, stay the same from
  * every point of view. A face that crosses itself runs out of ears, and what is left becomes a fan. */
+#include "geometry/box.h"
 #include "mesh/faces.h"
 
 #include <stdlib.h>
@@ -48,12 +49,6 @@ static bool reaches_past(spf_box box, const node *a, const node *b) {
     return turn(a, b, &farthest) >= 0;
 }
 
-static spf_box box_with(spf_box box, const node *corner) {
-    return (spf_box){
-        corner->x < box.min_x ? corner->x : box.min_x, corner->y < box.min_y ? corner->y : box.min_y,
-        corner->x > box.max_x ? corner->x : box.max_x, corner->y > box.max_y ? corner->y : box.max_y};
-}
-
 static spf_box box_at(const node *corner) {
     return (spf_box){corner->x, corner->y, corner->x, corner->y};
 }
@@ -81,7 +76,8 @@ static bool is_ear(const outline *face, const node *corner) {
     double bend = turn_at(corner);
     if (bend <= 0)
         return bend == 0;
-    spf_box box = box_with(box_with(box_at(corner), corner->previous), corner->next);
+    spf_box box =
+        spf_box_union(box_at(corner), spf_box_union(box_at(corner->previous), box_at(corner->next)));
     return !is_dented(corner, &box, face->dents, face->dent_count);
 }
 
@@ -143,7 +139,7 @@ static void arrange_dents(dent *dents, size_t count) {
         return;
     spf_box box = box_at(dents->corner);
     for (size_t i = 1; i < count; i++)
-        box = box_with(box, dents[i].corner);
+        box = spf_box_union(box, box_at(dents[i].corner));
     qsort(dents, count, sizeof *dents, box.max_x - box.min_x > box.max_y - box.min_y ? compare_x : compare_y);
     size_t half = count / 2;
     dents[half].range = box;

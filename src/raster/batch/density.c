@@ -2,6 +2,7 @@
 
 #include "base/minmax.h"
 #include "base/sort.h"
+#include "base/z_order.h"
 #include "raster/smooth/probe.h"
 
 #include <spanfill/burn.h>
@@ -78,19 +79,12 @@ static uint64_t hash_of_slot(const spf_compact *compact, size_t slot) {
     return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;
 }
 
-static uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 8) & 0x00FF00FF;
-    bits = (bits | bits << 4) & 0x0F0F0F0F;
-    bits = (bits | bits << 2) & 0x33333333;
-    return (bits | bits << 1) & 0x55555555;
-}
-
 /* Its middle's place on a Z curve, and then a hash of its ends. Both are the same for all copies of it. */
 static int64_t key_of_edge(const spf_compact *c, size_t edge) {
     uint64_t x = ((uint64_t)c->x[edge] + (uint64_t)c->x[edge + 1]) >> 20;
     uint64_t y = ((uint64_t)c->y[edge] + (uint64_t)c->y[edge + 1]) >> 20;
     uint64_t hash = hash_of_slot(c, edge) + hash_of_slot(c, edge + 1);
-    return (int64_t)((spread_bits(x) | spread_bits(y) << 1) << 39 | hash >> 25);
+    return (int64_t)(spf_z_order(x, y) << 39 | hash >> 25);
 }
 
 /* Replaces the rings with their edges, two slots each, in the order of their places. Where many rings lie

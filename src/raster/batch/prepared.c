@@ -1,17 +1,10 @@
 #include "raster/batch/prepared.h"
 
+#include "base/z_order.h"
 #include "geometry/transform.h"
 #include "raster/batch/box_kernels.h"
 
 enum { CHILDREN = 16 };
-
-static uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
-    bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
-    bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
-    bits = (bits | bits << 2) & 0x3333333333333333;
-    return (bits | bits << 1) & 0x5555555555555555;
-}
 
 /* Where the middle of a range lies in a larger one, in 30 bits. Quarters cannot overflow. */
 static uint64_t place_between(double low, double high, double all_low, double all_high) {
@@ -20,8 +13,8 @@ static uint64_t place_between(double low, double high, double all_low, double al
 }
 
 static int64_t z_order(spf_box box, spf_box all) {
-    return (int64_t)(spread_bits(place_between(box.min_x, box.max_x, all.min_x, all.max_x)) |
-                     spread_bits(place_between(box.min_y, box.max_y, all.min_y, all.max_y)) << 1);
+    return (int64_t)spf_z_order(place_between(box.min_x, box.max_x, all.min_x, all.max_x),
+                                place_between(box.min_y, box.max_y, all.min_y, all.max_y));
 }
 
 static spf_status add_shapes(spf_context *context, const spf_shape *shapes, spf_prepared *prepared) {
