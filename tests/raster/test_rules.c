@@ -88,7 +88,7 @@ TEST(stacked_copies_are_one_ring_or_none) {
     static const int counts[] = {2, 3, 128, 256, 257, 4096, 4097};
     scene one = stacked_rings(40, 1);
     spf_window window = {0, 0, 40, 40};
-    for (size_t i = 0; i < COUNT_OF(counts) && counts[i] <= rounds(6000); i++) {
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
         scene stack = stacked_rings(40, counts[i]);
         for (spf_rule rule = SPF_EVENODD; rule <= SPF_NONZERO; rule++) {
             stack.shapes->rule = rule;
