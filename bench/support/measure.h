@@ -8,10 +8,10 @@ extern "C" {
 
 #include <spanfill/context.h>
 
-/* Milliseconds of wall time since some fixed moment. */
 /* A shared machine's speed drifts from second to second, so jobs that are compared take several turns. */
 enum { TURNS = 5 };
 
+/* Milliseconds of wall time since some fixed moment. */
 double now_ms(void);
 
 typedef struct timed_job {

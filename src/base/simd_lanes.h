@@ -81,6 +81,12 @@ INLINE vpacking packing_of(unsigned bits) {
 #define ROWS_16(b) ROWS_4(b), ROWS_4((b) + 4), ROWS_4((b) + 8), ROWS_4((b) + 12)
 #define ROWS_64(b) ROWS_16(b), ROWS_16((b) + 16), ROWS_16((b) + 32), ROWS_16((b) + 48)
     static const uint64_t positions[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
+#undef PUSH
+#undef PUSH_4
+#undef ROW
+#undef ROWS_4
+#undef ROWS_16
+#undef ROWS_64
     return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&positions[bits]));
 #else
     return bits;
